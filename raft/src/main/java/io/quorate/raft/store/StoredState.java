@@ -1,0 +1,29 @@
+package io.quorate.raft.store;
+
+import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Replica;
+import io.quorate.proto.raft.SnapshotMeta;
+import io.quorate.proto.raft.Vote;
+import java.util.List;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node finds on its disk.
+ *
+ * @param founding null while the node is blank
+ * @param commitIndex the last {@link StoreChange.SaveCommit}, or 0
+ * @param snapshots oldest first
+ * @param startIndex the index just before the log's first entry: 0, or that of the oldest snapshot
+ * @param lastIndex equal to {@code startIndex} if the log is empty
+ * @param termStarts for each term that has entries in the log, the first one's index and the term
+ */
+public record StoredState(
+        Replica self,
+        @Nullable Founding founding,
+        Vote vote,
+        long commitIndex,
+        List<SnapshotMeta> snapshots,
+        long startIndex,
+        long lastIndex,
+        NavigableMap<Long, Long> termStarts) {}
