@@ -1,0 +1,55 @@
+package io.quorate.raft.snapshot;
+
+import com.google.common.collect.Iterables;
+import io.quorate.proto.raft.PeerMessage;
+import io.quorate.proto.raft.Replica;
+import io.quorate.proto.raft.SnapshotMeta;
+import io.quorate.proto.raft.SnapshotPart;
+import io.quorate.proto.raft.SnapshotPartReply;
+import io.quorate.raft.state.Outbox;
+import io.quorate.raft.state.RaftLog;
+import io.quorate.raft.state.Timing;
+
+/** One transfer to one follower. It ends when the follower reports a log that reaches the leader's. */
+public final class SnapshotSender {
+    private final Replica follower;
+    private final SnapshotMeta snapshot;
+    private final RaftLog log;
+    private final Outbox outbox;
+    private final Timing timing;
+    private int nextChunk;
+    private long sendAtMs;
+
+    public SnapshotSender(Replica follower, RaftLog log, Outbox outbox, Timing timing) {
+        this.follower = follower;
+        this.snapshot = Iterables.getLast(log.snapshots());
+        this.log = log;
+        this.outbox = outbox;
+        this.timing = timing;
+    }
+
+    public long snapshotIndex() {
+        return snapshot.getIndex();
+    }
+
+    public void onReply(SnapshotPartReply reply) {
+        boolean news = reply.getSnapshotIndex() == snapshot.getIndex() && reply.getNextChunk() != nextChunk;
+        if (news && reply.getNextChunk() < snapshot.getChunksCount()) {
+            nextChunk = reply.getNextChunk();
+            sendAtMs = 0;
+        }
+    }
+
+    /** Sends the chunk that the follower wants, and again if no reply comes. */
+    public void sendIfDue(long nowMs) {
+        if (nowMs < sendAtMs) {
+            return;
+        }
+        sendAtMs = nowMs + timing.electionMs();
+        var part = SnapshotPart.newBuilder()
+                .setSnapshot(snapshot)
+                .setChunk(nextChunk)
+                .setData(log.chunk(snapshot, nextChunk));
+        outbox.send(follower, PeerMessage.newBuilder().setSnapshotPart(part));
+    }
+}

@@ -1,0 +1,75 @@
+package io.quorate.raft.state;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.Replica;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Who votes, and what counts as a majority of them. Empty while the node is blank. */
+public final class Voters {
+    private static final Set<Integer> SIZES = Set.of(1, 3, 5, 7);
+
+    private Membership membership = Membership.getDefaultInstance();
+    private List<Replica> replicas = List.of();
+
+    /**
+     * Refuses a size that makes a poor quorum.
+     *
+     * @throws IllegalArgumentException with the reason
+     */
+    public static void checkSize(int size) {
+        String reason = size < 1
+                ? "there must be at least one"
+                : size > 7
+                        ? "more than 7 slow every write for little gain"
+                        : "%d survive no more failures than %d, and need a larger majority".formatted(size, size - 1);
+        checkArgument(SIZES.contains(size), "A quorum has 1, 3, 5 or 7 voters, not %s: %s.", size, reason);
+    }
+
+    public void set(Membership membership) {
+        this.membership = membership;
+        this.replicas =
+                membership.getVotersList().stream().map(Member::getReplica).toList();
+    }
+
+    public Membership membership() {
+        return membership;
+    }
+
+    /** Ordered by node id. */
+    public List<Replica> all() {
+        return replicas;
+    }
+
+    public boolean contains(Replica replica) {
+        return replicas.contains(replica);
+    }
+
+    public @Nullable Replica withId(int nodeId) {
+        return replicas.stream()
+                .filter(voter -> voter.getNodeId() == nodeId)
+                .findAny()
+                .orElse(null);
+    }
+
+    public boolean isMajority(Predicate<Replica> agrees) {
+        return reachedByMajority(voter -> agrees.test(voter) ? 1 : 0) == 1;
+    }
+
+    /** The highest value that a majority of the voters have reached. */
+    public long reachedByMajority(ToLongFunction<Replica> valueOf) {
+        long[] values = new long[replicas.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = valueOf.applyAsLong(replicas.get(i));
+        }
+        Arrays.sort(values);
+        return values[(values.length - 1) / 2];
+    }
+}

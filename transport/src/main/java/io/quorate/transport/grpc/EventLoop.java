@@ -1,0 +1,96 @@
+package io.quorate.transport.grpc;
+
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
+import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
+import io.quorate.transport.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+
+/** A Netty event loop as a core's thread, so that a message is read, acted on and answered with no hand-off. */
+public final class EventLoop implements Scheduler, AutoCloseable {
+    private final EventLoopGroup group;
+    private final CompletableFuture<Void> halted = new CompletableFuture<>();
+
+    public EventLoop(String name) {
+        group = new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory(name, true), NioIoHandler.newFactory());
+    }
+
+    /** Completes when the loop is closed, or fails with what a task threw. No task starts after that. */
+    public CompletableFuture<Void> halted() {
+        return halted;
+    }
+
+    /** Runs the action on this loop's thread as it halts. To be called before the loop is given any work. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The cause is reported through halted().
+    public void onHalt(Runnable action) {
+        halted.whenComplete((closed, cause) -> action.run());
+    }
+
+    public boolean isCurrentThread() {
+        return group.next().inEventLoop();
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        submit(() -> run(task));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // run() reports every failure.
+    public void schedule(long delayMs, Runnable task) {
+        try {
+            group.schedule(() -> run(task), delayMs, TimeUnit.MILLISECONDS);
+        } catch (RejectedExecutionException closed) {
+            // A closed loop runs nothing.
+        }
+    }
+
+    @Override
+    public long monotonicMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    @Override
+    public long wallClockMs() {
+        return System.currentTimeMillis();
+    }
+
+    /** Closes the loop's sockets and, unless called on it, waits for its thread to end. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Termination cannot fail.
+    public void close() {
+        submit(() -> halted.complete(null));
+        group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+        if (!isCurrentThread()) {
+            group.terminationFuture().awaitUninterruptibly();
+        }
+    }
+
+    EventLoopGroup group() {
+        return group;
+    }
+
+    /** Queues gRPC's own work, which goes on after a halt so that streams can be closed. */
+    void submit(Runnable task) {
+        try {
+            group.execute(task);
+        } catch (RejectedExecutionException closed) {
+            // A closed loop runs nothing.
+        }
+    }
+
+    /** Runs a core's code on the calling thread, which is this loop's. */
+    void run(Runnable task) {
+        if (halted.isDone()) {
+            return;
+        }
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            halted.completeExceptionally(e);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package io.quorate.transport.grpc;
+
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import io.quorate.transport.Address;
+import io.quorate.transport.Dialer;
+import io.quorate.transport.Link;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Dials over gRPC. Used on its loop's thread alone, and its links close when the loop halts. */
+public final class GrpcDialer implements Dialer {
+    /** Above what Raft and the client keep in flight, so that only a stuck link turns unwritable. */
+    private static final int WRITABLE_BELOW_BYTES = 16 << 20;
+
+    private final EventLoop loop;
+    private final Set<DialledLink<?, ?>> open = new HashSet<>();
+
+    public GrpcDialer(EventLoop loop) {
+        this.loop = loop;
+        loop.onHalt(() -> List.copyOf(open).forEach(link -> link.close(Status.CANCELLED)));
+    }
+
+    @Override
+    public <Q, R> Link<Q> dial(Address address, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+        ManagedChannel channel = NettyChannelBuilder.forAddress(
+                        address.host(), address.port(), InsecureChannelCredentials.create())
+                .eventLoopGroup(loop.group())
+                .channelType(NioSocketChannel.class)
+                .executor(loop::submit)
+                .disableRetry()
+                .flowControlWindow(Tuning.WINDOW_BYTES)
+                .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+                .build();
+        var link = new DialledLink<>(channel, method, listener);
+        open.add(link);
+        link.call.start(link, new Metadata());
+        link.call.request(Integer.MAX_VALUE);
+        return link;
+    }
+
+    private final class DialledLink<Q, R> extends ClientCall.Listener<R> implements Link<Q> {
+        private final ManagedChannel channel;
+        private final ClientCall<Q, R> call;
+        private final boolean sendsOneMessage;
+        private final Link.Listener<R> listener;
+        private boolean closed;
+
+        DialledLink(ManagedChannel channel, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+            this.channel = channel;
+            this.call = channel.newCall(method, CallOptions.DEFAULT.withOnReadyThreshold(WRITABLE_BELOW_BYTES));
+            this.sendsOneMessage = method.getType().clientSendsOneMessage();
+            this.listener = listener;
+        }
+
+        @Override
+        public void send(Q message) {
+            if (closed) {
+                return;
+            }
+            call.sendMessage(message);
+            if (sendsOneMessage) {
+                call.halfClose();
+            }
+        }
+
+        @Override
+        public boolean writable() {
+            return !closed && call.isReady();
+        }
+
+        @Override
+        public void close(Status reason) {
+            closed = true;
+            open.remove(this);
+            channel.shutdownNow();
+        }
+
+        @Override
+        public void onMessage(R message) {
+            if (!closed) {
+                loop.run(() -> listener.onMessage(message));
+            }
+        }
+
+        @Override
+        public void onReady() {
+            if (!closed) {
+                loop.run(listener::onWritable);
+            }
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            if (!closed) {
+                close(status);
+                loop.run(() -> listener.onClosed(status));
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.quorate.transport.grpc;
+
+import static com.google.common.base.Verify.verifyNotNull;
+
+import com.google.common.base.Throwables;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.Server;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.quorate.transport.Address;
+import io.quorate.transport.ConfigurationException;
+import io.quorate.transport.Endpoint;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Serves endpoints on a port. */
+public final class GrpcListener implements AutoCloseable {
+    private static final int MAX_CALLS_PER_CONNECTION = 1024;
+
+    private final Server server;
+
+    private GrpcListener(Server server) {
+        this.server = server;
+    }
+
+    /**
+     * Finds the socket address to listen on.
+     *
+     * @throws ConfigurationException if the host is unknown, or would be open to the network without {@code insecure}
+     */
+    public static InetSocketAddress resolve(Address address, boolean insecure) {
+        var socket = new InetSocketAddress(address.host(), address.port());
+        if (socket.isUnresolved()) {
+            throw new ConfigurationException(
+                    "Cannot listen on %s: the host name is unknown. Give one of this machine's addresses."
+                            .formatted(address));
+        }
+        if (!insecure && !socket.getAddress().isLoopbackAddress()) {
+            throw new ConfigurationException(("Listening on %s would let anyone on the network in, as there is no TLS."
+                            + " Listen on 127.0.0.1, or pass --insecure on a network that you trust.")
+                    .formatted(address));
+        }
+        return socket;
+    }
+
+    /**
+     * Starts to serve.
+     *
+     * @throws ConfigurationException if the address cannot be bound
+     */
+    public static GrpcListener start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints) {
+        var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
+                .bossEventLoopGroup(loop.group())
+                .workerEventLoopGroup(loop.group())
+                .channelType(NioServerSocketChannel.class)
+                .executor(loop::submit)
+                .flowControlWindow(Tuning.WINDOW_BYTES)
+                .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
+                .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+                .permitKeepAliveTime(Tuning.PERMITTED_KEEPALIVE_SECONDS, TimeUnit.SECONDS);
+        var services = new HashMap<String, ServerServiceDefinition.Builder>();
+        for (Endpoint<?, ?> endpoint : endpoints) {
+            String name = verifyNotNull(endpoint.method().getServiceName());
+            add(loop, endpoint, services.computeIfAbsent(name, ServerServiceDefinition::builder));
+        }
+        services.values().forEach(service -> builder.addService(service.build()));
+        try {
+            return new GrpcListener(builder.build().start());
+        } catch (IOException e) {
+            throw new ConfigurationException(
+                    "Cannot listen on %s: %s. Stop what is using it, or choose another address."
+                            .formatted(
+                                    new Address(socket.getHostString(), socket.getPort()),
+                                    Throwables.getRootCause(e).getMessage()),
+                    e);
+        }
+    }
+
+    private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
+        service.addMethod(endpoint.method(), (call, headers) -> AcceptedLink.accept(loop, endpoint, call));
+    }
+
+    /** Breaks every link and frees the port. Not to be called on the loop's thread. */
+    @Override
+    public void close() {
+        server.shutdownNow();
+    }
+}
