@@ -1,0 +1,203 @@
+package io.quorate.metadata;
+
+import static com.google.common.base.Verify.verify;
+import static com.google.common.base.Verify.verifyNotNull;
+
+import com.google.common.base.VerifyException;
+import io.quorate.proto.api.ConfigResource;
+import io.quorate.proto.api.Uuid;
+import io.quorate.proto.log.BrokerChangeRecord;
+import io.quorate.proto.log.ConfigRecord;
+import io.quorate.proto.log.FeatureLevelRecord;
+import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.PartitionChangeRecord;
+import io.quorate.proto.log.PartitionRecord;
+import io.quorate.proto.log.RegisterBrokerRecord;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one image from another, by replaying records or by loading a snapshot. A record that does not fit the image
+ * means that the log is broken, so it fails the replay and is never skipped.
+ */
+final class ImageEditor {
+    private static final PersistentMap<String, String> NO_CONFIGS = PersistentMap.sorted();
+
+    final long offset;
+    final long term;
+    final long timestampMs;
+    final SharedLists lists;
+    PersistentMap<String, Integer> features;
+    BrokerTable brokers;
+    TopicTable topics;
+    PersistentMap<String, String> clusterConfigs;
+    PersistentMap<Integer, PersistentMap<String, String>> brokerConfigs;
+    BrokerLoads loads;
+
+    private boolean loadsCopied;
+
+    /** Records of one topic come in runs, and a whole run costs one update of {@link #topics}. */
+    private @Nullable OpenTopic open;
+
+    private record OpenTopic(Topic topic, Uuid id, PartitionArray.Editor partitions, long changedAt) {}
+
+    /** Holds nothing, at no offset. */
+    ImageEditor() {
+        offset = -1;
+        term = 0;
+        timestampMs = 0;
+        lists = new SharedLists(SharedLists.EMPTY_POOL);
+        features = PersistentMap.sorted();
+        brokers = BrokerTable.EMPTY;
+        topics = TopicTable.EMPTY;
+        clusterConfigs = NO_CONFIGS;
+        brokerConfigs = PersistentMap.sorted();
+        loads = new BrokerLoads();
+    }
+
+    /** Holds what the base does, at the position that the new image is to have. */
+    ImageEditor(MetadataImage base, long offset, long term, long timestampMs) {
+        this.offset = offset;
+        this.term = term;
+        this.timestampMs = timestampMs;
+        lists = new SharedLists(base.listPool);
+        features = base.features;
+        brokers = base.brokers;
+        topics = base.topics;
+        clusterConfigs = base.clusterConfigs;
+        brokerConfigs = base.brokerConfigs;
+        loads = base.loads;
+    }
+
+    void replay(MetadataRecord record) {
+        switch (record.getRecordCase()) {
+            case NO_OP -> {}
+            case FEATURE_LEVEL -> setFeature(record.getFeatureLevel());
+            case REGISTER_BROKER -> registerBroker(record.getRegisterBroker());
+            case BROKER_CHANGE -> changeBroker(record.getBrokerChange());
+            case TOPIC ->
+                addTopic(record.getTopic().getName(), record.getTopic().getTopicId(), offset);
+            case PARTITION -> addPartition(record.getPartition());
+            case PARTITION_CHANGE -> changePartition(record.getPartitionChange());
+            case REMOVE_TOPIC -> removeTopic(record.getRemoveTopic().getTopicId());
+            case CONFIG -> setConfig(record.getConfig());
+            case RECORD_NOT_SET ->
+                throw new VerifyException(
+                        "the batch that ends at " + offset + " has a record that needs a newer Quorate");
+        }
+    }
+
+    MetadataImage finish() {
+        closeTopic();
+        return new MetadataImage(this);
+    }
+
+    void setFeature(FeatureLevelRecord record) {
+        features = features.withOrWithout(record.getName(), record.getLevel() == 0 ? null : record.getLevel());
+    }
+
+    void putBroker(Broker broker) {
+        brokers = brokers.with(broker);
+    }
+
+    private void registerBroker(RegisterBrokerRecord record) {
+        putBroker(Broker.registered(record, brokers.get(record.getBrokerId()), offset));
+    }
+
+    private void changeBroker(BrokerChangeRecord change) {
+        Broker broker = verifyNotNull(brokers.get(change.getBrokerId()), "no broker %s", change.getBrokerId());
+        putBroker(broker.after(change, offset));
+    }
+
+    void addTopic(String name, Uuid id, long changedAt) {
+        topics = topics.plus(new Topic(name, Uuids.fromProto(id), changedAt, NO_CONFIGS, PartitionArray.EMPTY));
+    }
+
+    private void removeTopic(Uuid id) {
+        closeTopic();
+        Topic topic = topic(id);
+        for (int index = 0; index < topic.partitionCount(); index++) {
+            ownLoads().remove(topic.partition(index));
+        }
+        topics = topics.minus(topic);
+    }
+
+    private void addPartition(PartitionRecord record) {
+        int next = partitionsOf(record.getTopicId(), offset).size();
+        verify(record.getPartition() == next, "partition %s is added where %s is next", record.getPartition(), next);
+        addPartition(record.getTopicId(), Partition.of(record, lists), offset);
+    }
+
+    void addPartition(Uuid topicId, Partition partition, long changedAt) {
+        partitionsOf(topicId, changedAt).add(partition);
+        ownLoads().add(partition);
+    }
+
+    private void changePartition(PartitionChangeRecord change) {
+        PartitionArray.Editor partitions = partitionsOf(change.getTopicId(), offset);
+        Partition before = partitions.get(change.getPartition());
+        Partition after = before.after(change, lists);
+        partitions.set(change.getPartition(), after);
+        if (change.hasLeader() || change.hasReplicas()) {
+            ownLoads().remove(before);
+            ownLoads().add(after);
+        }
+    }
+
+    private void setConfig(ConfigRecord record) {
+        setConfig(record.getResource(), record.getKey(), record.hasValue() ? record.getValue() : null);
+    }
+
+    void setConfig(ConfigResource resource, String key, @Nullable String value) {
+        switch (resource.getType()) {
+            case CLUSTER -> clusterConfigs = clusterConfigs.withOrWithout(key, value);
+            case BROKER -> setBrokerConfig(Integer.parseInt(resource.getName()), key, value);
+            case TOPIC -> setTopicConfig(resource.getName(), key, value, offset);
+            case TYPE_UNSPECIFIED, UNRECOGNIZED ->
+                throw new VerifyException(
+                        "configs of resource type " + resource.getTypeValue() + " need a newer Quorate");
+        }
+    }
+
+    private void setBrokerConfig(int brokerId, String key, @Nullable String value) {
+        PersistentMap<String, String> configs =
+                brokerConfigs.getOrDefault(brokerId, NO_CONFIGS).withOrWithout(key, value);
+        brokerConfigs = brokerConfigs.withOrWithout(brokerId, configs.isEmpty() ? null : configs);
+    }
+
+    void setTopicConfig(String name, String key, @Nullable String value, long changedAt) {
+        closeTopic();
+        Topic topic = verifyNotNull(topics.named(name), "no topic named %s", name);
+        topics = topics.replacing(topic, topic.withConfig(key, value, changedAt));
+    }
+
+    private Topic topic(Uuid id) {
+        UUID uuid = Uuids.fromProto(id);
+        return verifyNotNull(topics.get(uuid), "no topic with id %s", uuid);
+    }
+
+    private PartitionArray.Editor partitionsOf(Uuid topicId, long changedAt) {
+        if (open == null || !open.id().equals(topicId)) {
+            closeTopic();
+            Topic topic = topic(topicId);
+            open = new OpenTopic(topic, topicId, new PartitionArray.Editor(topic.partitions()), changedAt);
+        }
+        return open.partitions();
+    }
+
+    private void closeTopic() {
+        if (open != null) {
+            Topic old = open.topic();
+            topics = topics.replacing(old, old.withPartitions(open.partitions().finish(), open.changedAt()));
+            open = null;
+        }
+    }
+
+    private BrokerLoads ownLoads() {
+        if (!loadsCopied) {
+            loads = loads.copy();
+            loadsCopied = true;
+        }
+        return loads;
+    }
+}

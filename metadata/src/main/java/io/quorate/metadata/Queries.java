@@ -1,0 +1,108 @@
+package io.quorate.metadata;
+
+import com.google.common.collect.Iterables;
+import io.quorate.proto.api.Answer;
+import io.quorate.proto.api.BrokerList;
+import io.quorate.proto.api.ClusterMetadata;
+import io.quorate.proto.api.ConfigResource;
+import io.quorate.proto.api.Configs;
+import io.quorate.proto.api.Read;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.TopicDescriptions;
+import io.quorate.proto.api.TopicList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Answers reads from an image. */
+public final class Queries {
+    public static final int MAX_NAMES_PER_READ = 10_000;
+
+    private Queries() {}
+
+    /**
+     * The answer in one or more parts, each of at most 1 MiB and built when it is asked for. The read's freshness is
+     * the caller's concern, and so is {@code describe_quorum}, which no image can answer.
+     *
+     * @throws Refusal from this call, and never from the iterator
+     */
+    public static Iterator<Answer> answer(MetadataImage image, Read read, int servedBy) {
+        return switch (read.getQueryCase()) {
+            case LIST_TOPICS -> listTopics(image);
+            case DESCRIBE_TOPICS ->
+                describeTopics(image, read.getDescribeTopics().getNamesList(), servedBy);
+            case LIST_BROKERS -> listBrokers(image);
+            case DESCRIBE_CONFIGS ->
+                describeConfigs(image, read.getDescribeConfigs().getResource());
+            case DESCRIBE_CLUSTER ->
+                describeCluster(image, read.getDescribeCluster().getTopicsList());
+            case DESCRIBE_QUORUM, QUERY_NOT_SET ->
+                throw new Refusal(
+                        Reason.INVALID_REQUEST,
+                        "The read has no query that this node can answer. Set one, or upgrade the node.");
+        };
+    }
+
+    private static Iterator<Answer> listTopics(MetadataImage image) {
+        return pack(
+                Part.items(image.topics(), AnswerPart::addListedTopic),
+                part -> Answer.newBuilder()
+                        .setTopicList(
+                                TopicList.newBuilder().setOffset(image.offset()).addAllTopics(part.listedTopics())));
+    }
+
+    private static Iterator<Answer> describeTopics(MetadataImage image, List<String> names, int servedBy) {
+        return pack(
+                TopicsPart.topicItems(topicsNamed(image, names)),
+                part -> Answer.newBuilder()
+                        .setTopicDescriptions(TopicDescriptions.newBuilder()
+                                .setOffset(image.offset())
+                                .setServedBy(servedBy)
+                                .addAllTopics(part.topics())));
+    }
+
+    private static Iterator<Answer> listBrokers(MetadataImage image) {
+        return pack(
+                Part.items(image.brokers(), AnswerPart::addBroker),
+                part -> Answer.newBuilder()
+                        .setBrokerList(BrokerList.newBuilder()
+                                .setOffset(image.offset())
+                                .addAllBrokers(part.brokers())));
+    }
+
+    private static Iterator<Answer> describeConfigs(MetadataImage image, ConfigResource resource) {
+        return pack(
+                Part.items(Lookups.configs(image, resource).entrySet(), AnswerPart::addConfig),
+                part -> Answer.newBuilder()
+                        .setConfigs(
+                                Configs.newBuilder().setOffset(image.offset()).putAllConfigs(part.configs())));
+    }
+
+    private static Iterator<Answer> describeCluster(MetadataImage image, List<String> names) {
+        Iterable<Topic> topics = names.isEmpty() ? image.topics() : topicsNamed(image, names);
+        return pack(
+                Iterables.concat(Part.items(image.brokers(), AnswerPart::addBroker), TopicsPart.topicItems(topics)),
+                part -> Answer.newBuilder()
+                        .setClusterMetadata(ClusterMetadata.newBuilder()
+                                .setOffset(image.offset())
+                                .addAllBrokers(part.brokers())
+                                .addAllTopics(part.topics())));
+    }
+
+    /** In the order asked for, and each only once: a repeat would read as one topic that goes on. */
+    private static List<Topic> topicsNamed(MetadataImage image, List<String> names) {
+        if (names.size() > MAX_NAMES_PER_READ) {
+            throw new Refusal(
+                    Reason.POLICY_VIOLATION,
+                    "The read names " + names.size() + " topics, and the limit is " + MAX_NAMES_PER_READ
+                            + ". Split it into several.");
+        }
+        return names.stream().distinct().map(name -> Lookups.topic(image, name)).toList();
+    }
+
+    private static Iterator<Answer> pack(
+            Iterable<Consumer<AnswerPart>> content, Function<AnswerPart, Answer.Builder> shape) {
+        return Part.pack(index -> new AnswerPart(shape), content);
+    }
+}

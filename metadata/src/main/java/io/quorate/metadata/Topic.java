@@ -1,0 +1,86 @@
+package io.quorate.metadata;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A topic as of one image. One that is deleted and created again keeps its name, but has a new id. */
+public final class Topic {
+    private final String name;
+    private final UUID id;
+    private final long changedAt;
+    private final PersistentMap<String, String> configs;
+    private final PartitionArray partitions;
+
+    Topic(String name, UUID id, long changedAt, PersistentMap<String, String> configs, PartitionArray partitions) {
+        this.name = name;
+        this.id = id;
+        this.changedAt = changedAt;
+        this.configs = configs;
+        this.partitions = partitions;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public UUID id() {
+        return id;
+    }
+
+    /** The last offset of the batch that last changed the topic, its configs or any of its partitions. */
+    public long changedAt() {
+        return changedAt;
+    }
+
+    /** Those set on the topic itself, ordered by key. */
+    public Map<String, String> configs() {
+        return configs;
+    }
+
+    public int partitionCount() {
+        return partitions.size();
+    }
+
+    /** Throws {@link IndexOutOfBoundsException} unless the index is from 0 to below {@link #partitionCount}. */
+    public Partition partition(int index) {
+        return partitions.get(index);
+    }
+
+    public int replicationFactor() {
+        return partitionCount() == 0 ? 0 : partition(0).replicas().length();
+    }
+
+    PartitionArray partitions() {
+        return partitions;
+    }
+
+    Topic withPartitions(PartitionArray newPartitions, long offset) {
+        return new Topic(name, id, offset, configs, newPartitions);
+    }
+
+    Topic withConfig(String key, @Nullable String value, long offset) {
+        return new Topic(name, id, offset, configs.withOrWithout(key, value), partitions);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Topic that
+                && id.equals(that.id)
+                && changedAt == that.changedAt
+                && name.equals(that.name)
+                && configs.equals(that.configs)
+                && partitions.equals(that.partitions);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(id, changedAt);
+    }
+
+    @Override
+    public String toString() {
+        return "Topic[" + name + ", id " + Uuids.toText(id) + ", " + partitionCount() + " partitions]";
+    }
+}
