@@ -1,0 +1,91 @@
+package io.quorate.controller;
+
+import io.quorate.metadata.Broker;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Refusal;
+import io.quorate.proto.api.Heartbeat;
+import io.quorate.proto.api.History;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Write;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides for one term of leadership. Every call is given the <i>tip</i>: the image after all that this leader has
+ * appended, committed or not. So the caller must append each {@link Decision.Append} before it calls again.
+ *
+ * <p>Times are in milliseconds, from any one clock that does not go back.
+ */
+public final class Controller {
+    /** Stands for the stream of a heartbeat that did not come straight from its broker. */
+    public static final long NO_STREAM = 0;
+
+    private final Sessions sessions;
+    private final Registrations registrations;
+    private final Heartbeats heartbeats;
+    private final Sweeps sweeps;
+    private final Topics topics;
+
+    /** Grants every unfenced broker a full session, as its heartbeats have been going to another leader. */
+    public Controller(
+            ControllerSettings settings, History history, MetadataImage tip, RandomGenerator random, long nowMs) {
+        sessions = new Sessions(settings, tip, nowMs);
+        registrations = new Registrations(history, sessions);
+        heartbeats = new Heartbeats(sessions);
+        sweeps = new Sweeps(settings.maxBatchRecords());
+        topics = new Topics(random);
+    }
+
+    /**
+     * Renews a broker's session. To be called when the heartbeat arrives, before it waits its turn for {@link #decide},
+     * so that a backlog of writes fences nobody.
+     */
+    public void heard(MetadataImage tip, Heartbeat heartbeat, long streamId, long nowMs) {
+        sessions.advanceTo(nowMs);
+        Broker broker = tip.broker(heartbeat.getBrokerId());
+        if (broker != null && broker.epoch() == heartbeat.getBrokerEpoch() && !broker.stopped()) {
+            sessions.renew(broker, heartbeat.getAppliedOffset(), streamId);
+        }
+    }
+
+    /** Cuts short the session of any broker whose last heartbeat came on this stream. */
+    public void streamBroke(long streamId, long nowMs) {
+        sessions.advanceTo(nowMs);
+        sessions.streamBroke(streamId);
+    }
+
+    /** Decides any write, however malformed. Making its retries take effect once is the caller's concern. */
+    public Decision decide(MetadataImage tip, Write write, long nowMs) {
+        sessions.advanceTo(nowMs);
+        try {
+            return switch (write.getChangeCase()) {
+                case CREATE_TOPIC -> topics.create(tip, write.getCreateTopic());
+                case DELETE_TOPIC -> Topics.delete(tip, write.getDeleteTopic());
+                case ALTER_CONFIGS -> ConfigChanges.decide(tip, write.getAlterConfigs());
+                case REGISTER_BROKER -> registrations.decide(tip, write.getRegisterBroker());
+                case HEARTBEAT -> heartbeats.decide(tip, write.getHeartbeat());
+                case ALTER_ISR -> IsrChanges.decide(tip, write.getAlterIsr());
+                case CHANGE_NOT_SET ->
+                    throw new Refusal(
+                            Reason.INVALID_REQUEST,
+                            "The write has no change that this controller knows. Set one, or upgrade the quorum.");
+            };
+        } catch (Refusal refusal) {
+            return new Decision.Refuse(refusal.failure());
+        }
+    }
+
+    /**
+     * The next thing that the quorum does unasked, or null. To be called before the term's first {@link #decide}, and
+     * then many times in each session timeout: it costs next to nothing when there is nothing to do.
+     */
+    public Decision.@Nullable Append nextChore(MetadataImage tip, long nowMs) {
+        sessions.advanceTo(nowMs);
+        if (tip.features().isEmpty()) {
+            return Features.founding();
+        }
+        // Fencing comes first, so that no sweep elects a broker that is already known to be gone.
+        Decision.Append fencing = heartbeats.fenceNextExpired(tip);
+        return fencing != null ? fencing : sweeps.nextBatch(tip);
+    }
+}

@@ -1,0 +1,158 @@
+package io.quorate.controller;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.quorate.metadata.Broker;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.proto.log.Cause;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which brokers are alive, as far as this leader has heard. None of it is logged.
+ *
+ * <p>Every unfenced broker has a session, which leaves only through {@link #takeExpired}. So a broker that falls silent
+ * is always fenced in the end.
+ */
+final class Sessions {
+    /** A session that has run out, and why. */
+    record Expiry(int brokerId, long brokerEpoch, Cause cause) {}
+
+    private static final class Session {
+        final int brokerId;
+        final long brokerEpoch;
+        long heardAtMs;
+        long deadlineMs;
+        long appliedOffset = -1;
+        long streamId = Controller.NO_STREAM;
+        boolean streamBroke;
+        boolean excusedForStall;
+
+        Session(Broker broker) {
+            brokerId = broker.id();
+            brokerEpoch = broker.epoch();
+        }
+    }
+
+    private final ControllerSettings settings;
+    private final SortedMap<Integer, Session> byBroker = new TreeMap<>();
+    private final ListMultimap<Long, Session> byStream = ArrayListMultimap.create();
+    private long nowMs;
+
+    /** No session ends before this, so until then there is no need to look. */
+    private long nextCheckMs = Long.MAX_VALUE;
+
+    Sessions(ControllerSettings settings, MetadataImage tip, long nowMs) {
+        this.settings = settings;
+        this.nowMs = nowMs;
+        for (Broker broker : tip.brokers()) {
+            if (!broker.fenced()) {
+                renew(broker, -1, Controller.NO_STREAM);
+            }
+        }
+    }
+
+    /**
+     * A long gap between calls means that this node stood still, and brokers' heartbeats may be waiting unread. That
+     * time is not held against them: once for each silence, so that a node that keeps stalling still fences the dead.
+     */
+    void advanceTo(long timeMs) {
+        long gapMs = timeMs - nowMs;
+        if (gapMs > settings.sessionTimeoutMs() / 2) {
+            for (Session session : byBroker.values()) {
+                if (!session.excusedForStall) {
+                    session.excusedForStall = true;
+                    session.deadlineMs += gapMs;
+                }
+            }
+        }
+        nowMs = Math.max(nowMs, timeMs);
+    }
+
+    void renew(Broker broker, long appliedOffset, long streamId) {
+        Session session = sessionOf(broker);
+        if (session == null) {
+            session = new Session(broker);
+            Session ofOldIncarnation = byBroker.put(broker.id(), session);
+            if (ofOldIncarnation != null) {
+                moveToStream(ofOldIncarnation, Controller.NO_STREAM);
+            }
+        }
+        session.heardAtMs = nowMs;
+        session.appliedOffset = Math.max(session.appliedOffset, appliedOffset);
+        session.streamBroke = false;
+        session.excusedForStall = false;
+        moveToStream(session, streamId);
+        setDeadline(session, nowMs + settings.sessionTimeoutMs());
+    }
+
+    void streamBroke(long streamId) {
+        for (Session session : byStream.removeAll(streamId)) {
+            session.streamId = Controller.NO_STREAM;
+            session.streamBroke = true;
+            setDeadline(session, Math.min(session.deadlineMs, nowMs + settings.reconnectGraceMs()));
+        }
+    }
+
+    boolean isLive(Broker broker) {
+        Session session = sessionOf(broker);
+        return session != null && nowMs < session.deadlineMs && !broker.stopped();
+    }
+
+    /** Whether the broker's stream has broken, and no heartbeat has come since. */
+    boolean isDisconnected(Broker broker) {
+        Session session = sessionOf(broker);
+        return session != null && session.streamBroke;
+    }
+
+    /** The highest offset that the broker has reported to this leader, or -1. */
+    long appliedOffset(Broker broker) {
+        Session session = sessionOf(broker);
+        return session == null ? -1 : session.appliedOffset;
+    }
+
+    /** Ends one expired session. The longest silent goes first, so that the last broker alive is the last fenced. */
+    @Nullable
+    Expiry takeExpired() {
+        if (nowMs < nextCheckMs) {
+            return null;
+        }
+        Session expired = null;
+        nextCheckMs = Long.MAX_VALUE;
+        for (Session session : byBroker.values()) {
+            nextCheckMs = Math.min(nextCheckMs, session.deadlineMs);
+            if (session.deadlineMs <= nowMs && (expired == null || session.heardAtMs < expired.heardAtMs)) {
+                expired = session;
+            }
+        }
+        if (expired == null) {
+            return null;
+        }
+        byBroker.remove(expired.brokerId);
+        moveToStream(expired, Controller.NO_STREAM);
+        Cause cause = expired.streamBroke ? Cause.CONNECTION_LOST : Cause.SESSION_EXPIRED;
+        return new Expiry(expired.brokerId, expired.brokerEpoch, cause);
+    }
+
+    private @Nullable Session sessionOf(Broker broker) {
+        Session session = byBroker.get(broker.id());
+        return session != null && session.brokerEpoch == broker.epoch() ? session : null;
+    }
+
+    private void setDeadline(Session session, long deadlineMs) {
+        session.deadlineMs = deadlineMs;
+        nextCheckMs = Math.min(nextCheckMs, deadlineMs);
+    }
+
+    private void moveToStream(Session session, long streamId) {
+        if (session.streamId == streamId) {
+            return;
+        }
+        byStream.remove(session.streamId, session);
+        session.streamId = streamId;
+        if (streamId != Controller.NO_STREAM) {
+            byStream.put(streamId, session);
+        }
+    }
+}
