@@ -243,7 +243,7 @@ public final class Raft {
 
     /** Keeps a snapshot whose bytes the store has written. Raft fills in its term and membership. */
     public void addSnapshot(SnapshotMeta.Builder snapshot) {
-        if (snapshot.getIndex() < log.newestSnapshotIndex()) {
+        if (snapshot.getIndex() < log.newestSnapshot().getIndex()) {
             // A leader's snapshot overtook it.
             writes.add(new StoreChange.DiscardSnapshot(snapshot.getIndex()));
         } else {

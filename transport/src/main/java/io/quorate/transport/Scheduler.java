@@ -1,8 +1,6 @@
 package io.quorate.transport;
 
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** A core's thread and its clocks. A task that throws halts the core for good. */
 public interface Scheduler extends Executor {
@@ -17,12 +15,12 @@ public interface Scheduler extends Executor {
     /** For timestamps and retention alone: it may jump. */
     long wallClockMs();
 
-    /** Runs blocking work on {@code worker}, then hands its result to {@code then} on this scheduler. */
-    default <T> void offload(Executor worker, Supplier<T> work, Consumer<T> then) {
+    /** Runs blocking work on {@code worker}, and {@code then} on this scheduler. If the work throws, the core halts. */
+    default void offload(Executor worker, Runnable work, Runnable then) {
         worker.execute(() -> {
             try {
-                T result = work.get();
-                execute(() -> then.accept(result));
+                work.run();
+                execute(then);
             } catch (RuntimeException | Error e) {
                 execute(() -> {
                     throw e;

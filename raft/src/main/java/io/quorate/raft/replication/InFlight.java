@@ -29,7 +29,7 @@ final class InFlight {
         for (Entry entry : entries) {
             size += entry.getSerializedSize();
         }
-        appends.add(new Sent(Iterables.getLast(entries).getIndex(), size));
+        appends.add(new Sent(entries.get(entries.size() - 1).getIndex(), size));
         bytes += size;
     }
 

@@ -22,7 +22,7 @@ public final class SnapshotSender {
 
     public SnapshotSender(Replica follower, RaftLog log, Outbox outbox, Timing timing) {
         this.follower = follower;
-        this.snapshot = Iterables.getLast(log.snapshots());
+        this.snapshot = log.newestSnapshot();
         this.log = log;
         this.outbox = outbox;
         this.timing = timing;

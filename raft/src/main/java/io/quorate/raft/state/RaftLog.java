@@ -43,7 +43,7 @@ public final class RaftLog implements LogView {
         this.startIndex = stored.startIndex();
         termStarts.put(startIndex, startIndex == 0 ? 0 : snapshots.get(0).getTerm());
         this.lastTerm = termStarts.lastEntry().getValue();
-        this.commitIndex = Math.max(stored.commitIndex(), newestSnapshotIndex());
+        this.commitIndex = Math.max(stored.commitIndex(), newestSnapshot().getIndex());
         this.savedCommitIndex = commitIndex;
         this.durableIndex = stored.lastIndex();
         verify(commitIndex <= durableIndex, "commit %s is past the stored log's end, %s", commitIndex, durableIndex);
@@ -171,9 +171,7 @@ public final class RaftLog implements LogView {
         return Collections.unmodifiableList(snapshots);
     }
 
-    public long newestSnapshotIndex() {
-        return snapshots.isEmpty() ? 0 : Iterables.getLast(snapshots).getIndex();
-    }
+    
 
     public ByteString chunk(SnapshotMeta snapshot, int chunk) {
         return store.chunk(snapshot, chunk);

@@ -1,13 +1,19 @@
 package io.quorate.transport.grpc;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
+import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** A Netty event loop as a core's thread, so that a message is read, acted on and answered with no hand-off. */
 public final class EventLoop implements Scheduler, AutoCloseable {
@@ -23,10 +29,23 @@ public final class EventLoop implements Scheduler, AutoCloseable {
         return halted;
     }
 
-    /** Runs the action on this loop's thread as it halts. To be called before the loop is given any work. */
+    /** Runs the action on this loop's thread as it halts, or at once if it has. */
     @SuppressWarnings("FutureReturnValueIgnored") // The cause is reported through halted().
     public void onHalt(Runnable action) {
         halted.whenComplete((closed, cause) -> action.run());
+    }
+
+    /** A core's surroundings on this loop, with real sockets and chance. */
+    public Environment environment() {
+        return new Environment(this, new GrpcDialer(this), new SplittableRandom(new SecureRandom().nextLong()));
+    }
+
+    /** Has the core do its last work, and waits until it calls back or the loop halts. */
+    public void finish(Consumer<Runnable> lastWork) {
+        checkState(!isCurrentThread(), "A node cannot be closed from its own thread.");
+        var done = new CompletableFuture<Void>();
+        execute(() -> lastWork.accept(() -> done.complete(null)));
+        CompletableFuture.anyOf(done, halted).exceptionally(cause -> cause).join();
     }
 
     public boolean isCurrentThread() {

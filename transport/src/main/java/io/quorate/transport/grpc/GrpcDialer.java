@@ -18,14 +18,14 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Dials over gRPC. Used on its loop's thread alone, and its links close when the loop halts. */
-public final class GrpcDialer implements Dialer {
+final class GrpcDialer implements Dialer {
     /** Above what Raft and the client keep in flight, so that only a stuck link turns unwritable. */
     private static final int WRITABLE_BELOW_BYTES = 16 << 20;
 
     private final EventLoop loop;
     private final Set<DialledLink<?, ?>> open = new HashSet<>();
 
-    public GrpcDialer(EventLoop loop) {
+    GrpcDialer(EventLoop loop) {
         this.loop = loop;
         loop.onHalt(() -> List.copyOf(open).forEach(link -> link.close(Status.CANCELLED)));
     }

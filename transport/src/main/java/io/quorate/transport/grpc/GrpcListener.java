@@ -18,14 +18,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Serves endpoints on a port. */
-public final class GrpcListener implements AutoCloseable {
+public final class GrpcListener {
     private static final int MAX_CALLS_PER_CONNECTION = 1024;
 
-    private final Server server;
-
-    private GrpcListener(Server server) {
-        this.server = server;
-    }
+    private GrpcListener() {}
 
     /**
      * Finds the socket address to listen on.
@@ -48,11 +44,11 @@ public final class GrpcListener implements AutoCloseable {
     }
 
     /**
-     * Starts to serve.
+     * Serves until the loop halts.
      *
      * @throws ConfigurationException if the address cannot be bound
      */
-    public static GrpcListener start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints) {
+    public static void start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints) {
         var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
                 .bossEventLoopGroup(loop.group())
                 .workerEventLoopGroup(loop.group())
@@ -69,7 +65,8 @@ public final class GrpcListener implements AutoCloseable {
         }
         services.values().forEach(service -> builder.addService(service.build()));
         try {
-            return new GrpcListener(builder.build().start());
+            Server server = builder.build().start();
+            loop.onHalt(server::shutdownNow);
         } catch (IOException e) {
             throw new ConfigurationException(
                     "Cannot listen on %s: %s. Stop what is using it, or choose another address."
@@ -82,11 +79,5 @@ public final class GrpcListener implements AutoCloseable {
 
     private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
         service.addMethod(endpoint.method(), (call, headers) -> AcceptedLink.accept(loop, endpoint, call));
-    }
-
-    /** Breaks every link and frees the port. Not to be called on the loop's thread. */
-    @Override
-    public void close() {
-        server.shutdownNow();
     }
 }

@@ -1,0 +1,99 @@
+package io.quorate.broker;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.quorate.broker.core.BrokerProfile;
+import io.quorate.transport.Address;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How to run a broker. */
+public final class BrokerSettings {
+    private final BrokerProfile profile;
+    private final Address listen;
+    private final @Nullable Path dataDir;
+    private final boolean insecure;
+
+    private BrokerSettings(BrokerProfile profile, Builder builder) {
+        this.profile = profile;
+        this.listen = builder.listen;
+        this.dataDir = builder.dataDir;
+        this.insecure = builder.insecure;
+    }
+
+    /** Starts the settings of a broker that serves metadata on {@code listen}. Any one live controller is enough. */
+    public static Builder builder(int id, Address listen, List<Address> quorum) {
+        return new Builder(id, listen, quorum);
+    }
+
+    BrokerProfile profile() {
+        return profile;
+    }
+
+    Address listen() {
+        return listen;
+    }
+
+    @Nullable
+    Path dataDir() {
+        return dataDir;
+    }
+
+    boolean insecure() {
+        return insecure;
+    }
+
+    public static final class Builder {
+        private final int id;
+        private final Address listen;
+        private final List<Address> quorum;
+        private Address advertised;
+        private String rack = "";
+        private @Nullable Path dataDir;
+        private boolean insecure;
+
+        private Builder(int id, Address listen, List<Address> quorum) {
+            this.id = id;
+            this.listen = listen;
+            this.advertised = listen;
+            this.quorum = List.copyOf(quorum);
+        }
+
+        /** Where clients reach the broker, if not where it listens. */
+        public Builder advertise(Address advertised) {
+            this.advertised = advertised;
+            return this;
+        }
+
+        /** A partition's replicas are spread over racks. */
+        public Builder rack(String rack) {
+            this.rack = rack;
+            return this;
+        }
+
+        /** Where the broker remembers its cluster, and whether it last stopped cleanly. */
+        public Builder dataDir(Path dataDir) {
+            this.dataDir = dataDir;
+            return this;
+        }
+
+        /** Allows listening beyond loopback, where anyone who can connect can read all metadata. */
+        public Builder insecure(boolean insecure) {
+            this.insecure = insecure;
+            return this;
+        }
+
+        /**
+         * Checks the settings.
+         *
+         * @throws IllegalArgumentException with the cause and the remedy
+         */
+        public BrokerSettings build() {
+            checkArgument(id >= 0, "Broker id %s is negative. Use 0 or more.", id);
+            checkArgument(!quorum.isEmpty(), "Give the address of at least one controller.");
+            checkArgument(!advertised.isWildcard(), "Clients cannot reach a broker at %s. Give its real address with --advertise.", advertised);
+            return new BrokerSettings(new BrokerProfile(id, advertised, rack, quorum), this);
+        }
+    }
+}

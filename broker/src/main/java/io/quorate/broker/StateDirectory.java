@@ -1,0 +1,124 @@
+package io.quorate.broker;
+
+import static com.google.common.base.Verify.verifyNotNull;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.quorate.broker.core.BrokerMemory;
+import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.History;
+import io.quorate.transport.ConfigurationException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.OptionalLong;
+import java.util.Properties;
+import java.util.UUID;
+
+/** A broker's memory as one small text file, in a directory that is locked while the broker runs. */
+final class StateDirectory implements BrokerMemory, AutoCloseable {
+    private static final int FORMAT = 1;
+
+    private final Path directory;
+    private final Path file;
+    private final int brokerId;
+    private final FileChannel lock;
+
+    StateDirectory(Path directory, int brokerId) {
+        this.directory = directory;
+        this.file = directory.resolve("broker.properties");
+        this.brokerId = brokerId;
+        try {
+            Files.createDirectories(directory);
+            this.lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
+            if (!tryLock()) {
+                lock.close();
+                throw new ConfigurationException("%s is in use by another process. Give each node its own --data-dir.".formatted(directory));
+            }
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    private boolean tryLock() throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+
+    @Override
+    public Remembered load() {
+        if (!Files.exists(file)) {
+            return NONE.load();
+        }
+        try {
+            var stored = new Properties();
+            stored.load(new StringReader(Files.readString(file)));
+            return parse(stored);
+        } catch (IOException e) {
+            throw unusable(e);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException("%s is damaged. Restore it, or remove it to register afresh.".formatted(file), e);
+        }
+    }
+
+    private Remembered parse(Properties stored) {
+        int format = Integer.parseInt(stored.getProperty("format", ""));
+        if (format > FORMAT) {
+            throw new ConfigurationException("%s has format %d, and this version reads up to %d. Run a newer Quorate.".formatted(file, format, FORMAT));
+        }
+        int owner = Integer.parseInt(stored.getProperty("broker-id", ""));
+        if (owner != brokerId) {
+            throw new ConfigurationException("%s belongs to broker %d, not %d. Correct --id or --data-dir.".formatted(directory, owner, brokerId));
+        }
+        History history = History.newBuilder()
+                .setClusterId(stored.getProperty("cluster-id", ""))
+                .setFoundingId(Uuids.toProto(UUID.fromString(stored.getProperty("founding-id", ""))))
+                .build();
+        long cleanEpoch = Long.parseLong(stored.getProperty("clean-epoch", ""));
+        return new Remembered(history, cleanEpoch < 0 ? OptionalLong.empty() : OptionalLong.of(cleanEpoch));
+    }
+
+    @Override
+    public void save(Remembered remembered) {
+        History history = verifyNotNull(remembered.history());
+        String text = """
+                format=%s
+                broker-id=%s
+                cluster-id=%s
+                founding-id=%s
+                clean-epoch=%s
+                """.formatted(FORMAT, brokerId, history.getClusterId(), Uuids.fromProto(history.getFoundingId()), remembered.cleanEpoch().orElse(-1));
+        Path draft = directory.resolve("broker.properties.new");
+        try (FileChannel entries = FileChannel.open(directory, READ)) {
+            Files.writeString(draft, text, CREATE, WRITE, TRUNCATE_EXISTING, SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            entries.force(true);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    private ConfigurationException unusable(IOException e) {
+        return new ConfigurationException("Cannot use %s (%s). Give --data-dir a directory that can be written.".formatted(directory, e), e);
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package io.quorate.broker.core;
+
+import static com.google.common.base.Verify.verify;
+import static com.google.common.base.Verify.verifyNotNull;
+
+import io.quorate.client.core.ClientContext;
+import io.quorate.client.core.Preference;
+import io.quorate.client.core.Uplink;
+import io.quorate.metadata.ImageLoader;
+import io.quorate.metadata.MetadataDelta;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.proto.Messages;
+import io.quorate.proto.NodeStatuses;
+import io.quorate.proto.api.CommittedBatch;
+import io.quorate.proto.api.FollowRequest;
+import io.quorate.proto.api.LogUpdate;
+import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.QuorumGrpc;
+import io.quorate.proto.log.Batch;
+import io.quorate.proto.log.ImageChunk;
+import io.quorate.transport.ConfigurationException;
+import io.quorate.transport.Scheduler;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the committed log from any controller into the cache, and resumes elsewhere by offset. */
+final class LogFollower implements Uplink.Listener<LogUpdate> {
+    private static final Logger LOG = LoggerFactory.getLogger(LogFollower.class);
+    private static final Uplink.Protocol<FollowRequest, LogUpdate> FOLLOW = new Uplink.Protocol<>(
+            QuorumGrpc.getFollowMethod(),
+            FollowRequest.getDefaultInstance(),
+            update -> update.hasStatus() ? update.getStatus() : null);
+    private static final long COMPLAIN_AFTER_MS = 5000;
+
+    interface Listener {
+        /** Called with each status that names the history, before anything of that history is applied. */
+        void onStatus(NodeStatus status);
+
+        void onChange(MetadataImage image, MetadataDelta delta);
+    }
+
+    private final Uplink<FollowRequest, LogUpdate> uplink;
+    private final Scheduler scheduler;
+    private final Listener listener;
+    private volatile MetadataImage image = MetadataImage.EMPTY;
+    private volatile long currentAtMs;
+    private @Nullable ImageLoader loading;
+    private boolean everInTouch;
+    private boolean complained;
+
+    LogFollower(ClientContext context, Listener listener) {
+        this.uplink = new Uplink<>(FOLLOW, Preference.FOLLOWER, context, this);
+        this.scheduler = context.environment().scheduler();
+        this.listener = listener;
+        this.currentAtMs = scheduler.monotonicMs();
+    }
+
+    MetadataImage image() {
+        return image;
+    }
+
+    /** How long ago the cache last matched a controller that was in touch with the leader. */
+    long ageMs() {
+        return scheduler.monotonicMs() - currentAtMs;
+    }
+
+    void tick() {
+        uplink.want(true);
+        uplink.tick();
+        if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
+            complained = true;
+            NodeStatus status = uplink.status();
+            String why = status == null || status.hasLeaderId() ? uplink.whyUnreachable() : NodeStatuses.whyLeaderless(status);
+            LOG.warn("The cache is falling behind. {}", Objects.requireNonNullElse(why, "The log is arriving slowly."));
+        }
+    }
+
+    @Override
+    public void onStreamChanged() {
+        loading = null;
+        if (uplink.status() != null) {
+            uplink.send(FollowRequest.newBuilder().setAfterOffset(image.offset()).build());
+        }
+    }
+
+    @Override
+    public void onMessage(LogUpdate update) {
+        NodeStatus status = verifyNotNull(uplink.status());
+        if (update.getStatus().hasHistory()) {
+            everInTouch = true;
+            listener.onStatus(status);
+        }
+        if (update.hasImageChunk()) {
+            load(Messages.parse(ImageChunk.parser(), update.getImageChunk()), update.getImageComplete());
+        }
+        for (CommittedBatch committed : update.getBatchesList()) {
+            Batch batch = Messages.parse(Batch.parser(), committed.getBatch());
+            MetadataImage before = image;
+            image = before.apply(batch, committed.getTerm());
+            listener.onChange(image, MetadataDelta.of(before, batch, image));
+        }
+        if (status.getCurrent() && image.offset() >= status.getOffset()) {
+            currentAtMs = scheduler.monotonicMs();
+            if (complained) {
+                complained = false;
+                LOG.info("The cache is current again, at offset {}", image.offset());
+            }
+        }
+    }
+
+    private void load(ImageChunk chunk, boolean last) {
+        ImageLoader loader = loading == null ? new ImageLoader() : loading;
+        loader.add(chunk);
+        loading = last ? null : loader;
+        if (last) {
+            MetadataImage before = image;
+            MetadataImage after = loader.finish();
+            verify(after.offset() > before.offset(), "offset %s would take the cache back from %s", after.offset(), before.offset());
+            image = after;
+            LOG.info("Caught up to offset {} by snapshot", after.offset());
+            listener.onChange(after, MetadataDelta.between(before, after));
+        }
+    }
+
+    @Override
+    public void onForeign(String problem) {
+        // Once it is serving, a broker does better to keep its cache and wait for its own quorum to return.
+        if (!everInTouch) {
+            throw new ConfigurationException(problem + " Correct --quorum, or give this broker an empty --data-dir to join that cluster.");
+        }
+    }
+}

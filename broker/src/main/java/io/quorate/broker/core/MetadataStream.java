@@ -1,0 +1,53 @@
+package io.quorate.broker.core;
+
+import io.grpc.Status;
+import io.quorate.metadata.Refusal;
+import io.quorate.proto.api.ClusterMetadata;
+import io.quorate.proto.api.DescribeCluster;
+import io.quorate.proto.api.MetadataReply;
+import io.quorate.transport.Link;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one client's metadata request from the cache, a part at a time as the client reads. */
+final class MetadataStream implements Link.Listener<DescribeCluster> {
+    private final Link<MetadataReply> link;
+    private final Function<DescribeCluster, Iterator<ClusterMetadata>> describe;
+    private @Nullable Iterator<ClusterMetadata> parts;
+
+    MetadataStream(Link<MetadataReply> link, Function<DescribeCluster, Iterator<ClusterMetadata>> describe) {
+        this.link = link;
+        this.describe = describe;
+    }
+
+    @Override
+    public void onMessage(DescribeCluster request) {
+        if (parts != null) {
+            return;
+        }
+        try {
+            parts = describe.apply(request);
+            onWritable();
+        } catch (Refusal refusal) {
+            link.send(MetadataReply.newBuilder().setFailure(refusal.failure()).build());
+            link.close(Status.OK);
+        }
+    }
+
+    @Override
+    public void onWritable() {
+        if (parts == null) {
+            return;
+        }
+        while (parts.hasNext() && link.writable()) {
+            link.send(MetadataReply.newBuilder().setMetadata(parts.next()).build());
+        }
+        if (!parts.hasNext()) {
+            link.close(Status.OK);
+        }
+    }
+
+    @Override
+    public void onClosed(Status reason) {}
+}

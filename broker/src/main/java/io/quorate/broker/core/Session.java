@@ -1,0 +1,207 @@
+package io.quorate.broker.core;
+
+import static com.google.common.base.Verify.verifyNotNull;
+
+import com.google.common.collect.Iterables;
+import io.quorate.client.core.Calls;
+import io.quorate.client.core.ClientContext;
+import io.quorate.metadata.Broker;
+import io.quorate.metadata.MetadataDelta;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.Heartbeat;
+import io.quorate.proto.api.History;
+import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.RegisterBroker;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
+import io.quorate.proto.api.Uuid;
+import io.quorate.proto.api.Write;
+import io.quorate.transport.ConfigurationException;
+import io.quorate.transport.Ticker;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A broker's standing with the quorum: it registers, heartbeats, and hands over its partitions before it stops. */
+final class Session {
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+    private static final long UNREGISTERED = -1;
+    private static final long MAX_INTERVAL_MS = 1000;
+
+    /** The interval while some broker waits on heartbeats: this one to be let in, or any to be let go. */
+    private static final long EAGER_INTERVAL_MS = 50;
+
+    private static final long SHUTDOWN_SILENCE_MS = 3000;
+    private static final long MAX_SHUTDOWN_MS = 30_000;
+
+    private final BrokerProfile profile;
+    private final Calls calls;
+    private final Ticker clock;
+    private final Uuid incarnationId;
+    private final OptionalLong previousEpoch;
+
+    private @Nullable NodeStatus quorum;
+    private long epoch = UNREGISTERED;
+    private boolean active;
+    private boolean anyShuttingDown;
+    private long appliedOffset = -1;
+    private int callsInFlight;
+    private long sentAtMs = -MAX_INTERVAL_MS;
+    private long answeredAtMs;
+    private long streamVersion;
+    private long duplicateTerm = -1;
+    private long duplicateSinceMs;
+    private @Nullable Consumer<OptionalLong> onShutDown;
+    private long shutdownSinceMs;
+    private boolean ended;
+
+    Session(BrokerProfile profile, OptionalLong previousEpoch, Calls calls, ClientContext context) {
+        this.profile = profile;
+        this.previousEpoch = previousEpoch;
+        this.calls = calls;
+        this.clock = context.clock();
+        this.incarnationId = Uuids.toProto(Uuids.random(context.environment().random()));
+    }
+
+    /** This process's registration in that image, or null if the image is from before it or after its replacement. */
+    @Nullable
+    Broker registrationIn(MetadataImage image) {
+        Broker broker = image.broker(profile.id());
+        return broker != null && broker.incarnationId().equals(Uuids.fromProto(incarnationId)) ? broker : null;
+    }
+
+    void onStatus(NodeStatus status) {
+        quorum = status;
+    }
+
+    void onChange(MetadataImage image, MetadataDelta delta) {
+        appliedOffset = image.offset();
+        if (delta.changedBrokers().isEmpty()) {
+            return;
+        }
+        anyShuttingDown = Iterables.any(image.brokers(), broker -> broker.shuttingDown() && !broker.fenced());
+        Broker self = registrationIn(image);
+        boolean wasActive = active;
+        active = self != null && self.active();
+        if (self != null && active && !wasActive) {
+            LOG.info("Broker {} is active, with epoch {}", profile.id(), self.epoch());
+        } else if (wasActive && !active && onShutDown == null) {
+            LOG.warn("Broker {} was fenced, as the quorum did not hear from it in time", profile.id());
+        }
+    }
+
+    /** Asks the quorum to move this broker's leaderships, then reports the epoch if that finished. */
+    void shutDown(Consumer<OptionalLong> done) {
+        onShutDown = done;
+        shutdownSinceMs = clock.nowMs();
+        answeredAtMs = shutdownSinceMs;
+        tick();
+    }
+
+    void tick() {
+        long nowMs = clock.nowMs();
+        if (onShutDown != null && epoch == UNREGISTERED) {
+            end(OptionalLong.empty());
+        } else if (onShutDown != null && !ended && (nowMs - answeredAtMs > SHUTDOWN_SILENCE_MS || nowMs - shutdownSinceMs > MAX_SHUTDOWN_MS)) {
+            LOG.warn("Stopping without handing over: the quorum did not confirm it in time");
+            end(OptionalLong.empty());
+        }
+        if (ended || quorum == null) {
+            return;
+        }
+        boolean eager = callsInFlight == 0 && (!active || anyShuttingDown || onShutDown != null);
+        long intervalMs = Math.min(quorum.getSessionTimeoutMs() / 4, eager ? EAGER_INTERVAL_MS : MAX_INTERVAL_MS);
+        // The leader takes a broken stream for a crash unless a heartbeat follows at once.
+        boolean due = nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && streamVersion != calls.writeStreamVersion());
+        if (due && epoch != UNREGISTERED) {
+            heartbeat();
+        } else if (due && callsInFlight == 0) {
+            register(quorum.getHistory());
+        }
+    }
+
+    private void register(History history) {
+        var register = RegisterBroker.newBuilder()
+                .setBrokerId(profile.id())
+                .setHistory(history)
+                .setIncarnationId(incarnationId)
+                .setHost(profile.address().host())
+                .setPort(profile.address().port())
+                .setRack(profile.rack());
+        previousEpoch.ifPresent(register::setPreviousEpoch);
+        send(Write.newBuilder().setRegisterBroker(register), this::onRegistration);
+    }
+
+    private void onRegistration(Reply reply) {
+        switch (reply.getFailure().getReason()) {
+            case REASON_UNSPECIFIED -> {
+                epoch = reply.getResult().getBrokerRegistered().getEpoch();
+                duplicateTerm = -1;
+                heartbeat();
+            }
+            case QUORUM_UNAVAILABLE, OUTCOME_UNKNOWN, BUSY -> duplicateTerm = -1;
+            case DUPLICATE_BROKER_REGISTRATION -> awaitPredecessor();
+            default -> throw new ConfigurationException(reply.getFailure().getReason() + ": " + reply.getFailure().getMessage());
+        }
+    }
+
+    /** A crashed predecessor's session runs out; a live one's does not. Each new leader starts the wait afresh. */
+    private void awaitPredecessor() {
+        NodeStatus status = verifyNotNull(quorum);
+        if (duplicateTerm != status.getTerm() || !status.getCurrent()) {
+            if (duplicateTerm < 0) {
+                LOG.info("Another process holds broker id {}. Waiting for its session to end", profile.id());
+            }
+            duplicateTerm = status.getTerm();
+            duplicateSinceMs = clock.nowMs();
+        } else if (clock.nowMs() - duplicateSinceMs > status.getSessionTimeoutMs() * 5 / 4 + MAX_INTERVAL_MS) {
+            throw new ConfigurationException("%s: Another running broker has the id %d. Stop it, or choose another --id."
+                    .formatted(Reason.DUPLICATE_BROKER_REGISTRATION, profile.id()));
+        }
+    }
+
+    private void heartbeat() {
+        long sentEpoch = epoch;
+        var heartbeat = Heartbeat.newBuilder()
+                .setBrokerId(profile.id())
+                .setBrokerEpoch(epoch)
+                .setAppliedOffset(appliedOffset)
+                .setWantsShutdown(onShutDown != null);
+        send(Write.newBuilder().setHeartbeat(heartbeat), reply -> {
+            if (sentEpoch != epoch) {
+                return;
+            }
+            if (reply.getFailure().getReason() == Reason.STALE_BROKER_EPOCH) {
+                LOG.warn("Another process registered as broker {} while this one was out of touch", profile.id());
+                epoch = UNREGISTERED;
+            } else if (reply.getResult().getHeartbeat().getShouldShutDown()) {
+                end(OptionalLong.of(epoch));
+            } else if (reply.hasResult()) {
+                answeredAtMs = clock.nowMs();
+            }
+        });
+    }
+
+    private void send(Write.Builder write, Consumer<Reply> onOutcome) {
+        callsInFlight++;
+        sentAtMs = clock.nowMs();
+        streamVersion = calls.writeStreamVersion();
+        calls.submit(Request.newBuilder().setWrite(write).build(), reply -> {
+            callsInFlight--;
+            if (!ended) {
+                onOutcome.accept(reply);
+            }
+        });
+    }
+
+    private void end(OptionalLong cleanEpoch) {
+        if (!ended && onShutDown != null) {
+            ended = true;
+            onShutDown.accept(cleanEpoch);
+        }
+    }
+}

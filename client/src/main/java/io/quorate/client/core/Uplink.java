@@ -1,0 +1,264 @@
+package io.quorate.client.core;
+
+import static com.google.common.base.Verify.verifyNotNull;
+
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.quorate.proto.api.NodeStatus;
+import io.quorate.transport.Address;
+import io.quorate.transport.Dialer;
+import io.quorate.transport.Link;
+import io.quorate.transport.Ticker;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one stream attached to the best controller that it can find.
+ *
+ * <p>It never waits out a slow or frozen node. While the stream is missing, silent or not to the preferred controller,
+ * it dials others beside it, and moves to the first whose greeting is better.
+ */
+public final class Uplink<Q, R> {
+    private static final int SILENT = Preference.OUT_OF_TOUCH - 1;
+    private static final long GREETING_TIMEOUT_MS = 5000;
+
+    /**
+     * One of the streams on which a controller speaks first.
+     *
+     * @param ping asks for the status
+     * @param statusOf finds the status in a message, if it has one
+     */
+    public record Protocol<Q, R>(MethodDescriptor<Q, R> method, Q ping, Function<R, @Nullable NodeStatus> statusOf) {}
+
+    public interface Listener<R> {
+        /** The stream is new or, if {@link Uplink#status} is null, gone. Nothing more will come of what was sent before. */
+        void onStreamChanged();
+
+        /** Any message of the current stream, its greeting included. */
+        void onMessage(R message);
+
+        default void onWritable() {}
+
+        /** A controller was passed over for keeping another history. */
+        default void onForeign(String problem) {}
+    }
+
+    private final Protocol<Q, R> protocol;
+    private final Preference preference;
+    private final Controllers controllers;
+    private final Dialer dialer;
+    private final Ticker clock;
+    private final long patienceMs;
+    private final Listener<R> listener;
+    private final Rotation rotation;
+    private final List<Connection> candidates = new ArrayList<>();
+    private @Nullable Connection current;
+    private boolean wanted;
+    private long dialAtMs;
+    private final Map<Address, String> problems = new LinkedHashMap<>();
+
+    public Uplink(Protocol<Q, R> protocol, Preference preference, ClientContext context, Listener<R> listener) {
+        this.protocol = protocol;
+        this.preference = preference;
+        this.controllers = context.controllers();
+        this.dialer = context.environment().dialer();
+        this.clock = context.clock();
+        this.patienceMs = context.patienceMs();
+        this.listener = listener;
+        this.rotation = new Rotation(context.environment().random());
+    }
+
+    /** The latest status of the controller that the stream is attached to, or null if there is none. */
+    public @Nullable NodeStatus status() {
+        return current == null ? null : current.status;
+    }
+
+    public boolean writable() {
+        return current != null && current.link.writable();
+    }
+
+    public void send(Q message) {
+        verifyNotNull(current).link.send(message);
+    }
+
+    /** Whether to look for a controller, and to check on it when it is quiet. An idle client leaves them all in peace. */
+    public void want(boolean wanted) {
+        if (wanted && !this.wanted && current != null) {
+            current.heardAtMs = clock.nowMs();
+        }
+        this.wanted = wanted;
+        if (current == null) {
+            seek();
+        }
+    }
+
+    /** Asks for the controller's status, unless that has just been done. */
+    public void ping() {
+        if (current != null && !current.pinged) {
+            current.pinged = true;
+            current.pingedAtMs = clock.nowMs();
+            current.link.send(protocol.ping());
+        }
+    }
+
+    /** Says whether the controller does the job, whatever its status claims. */
+    void trust(boolean trusted) {
+        if (current != null) {
+            current.trusted = trusted;
+        }
+    }
+
+    /** Why there is no stream that answers, or null if there is one. */
+    public @Nullable String whyUnreachable() {
+        if (current != null) {
+            return current.rank() == SILENT ? "The controller at %s does not answer.".formatted(current.address) : null;
+        }
+        candidates.forEach(candidate -> problems.putIfAbsent(candidate.address, "does not answer"));
+        return problems.entrySet().stream()
+                .map(problem -> problem.getKey() + " " + problem.getValue())
+                .collect(Collectors.joining("; ", "No controller can be reached (", "). Check the address, and that it is running."));
+    }
+
+    public void tick() {
+        long nowMs = clock.nowMs();
+        if (wanted && current != null && nowMs - current.heardAtMs >= patienceMs / 2) {
+            ping();
+        }
+        for (Connection candidate : List.copyOf(candidates)) {
+            if (nowMs - candidate.heardAtMs >= GREETING_TIMEOUT_MS) {
+                candidate.fail("does not answer");
+            }
+        }
+        seek();
+    }
+
+    private void seek() {
+        int rank = current == null ? SILENT : current.rank();
+        if (rank == Preference.BEST) {
+            candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
+            candidates.clear();
+            dialAtMs = 0;
+        } else if (wanted && clock.nowMs() >= dialAtMs) {
+            rotation.next(worthTrying(rank), clock.nowMs()).ifPresent(address -> {
+                candidates.add(new Connection(address));
+                dialAtMs = clock.nowMs() + patienceMs / 2;
+            });
+        }
+    }
+
+    private Stream<Address> worthTrying(int rank) {
+        Stream<Address> addresses = (preference == Preference.NAMED ? controllers.named() : controllers.all()).stream()
+                .filter(address -> candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
+        Connection attached = current;
+        // Silence may be the connection's fault alone, so its address is worth another try.
+        if (attached == null || rank == SILENT) {
+            return addresses;
+        }
+        Address leader = controllers.leaderIn(attached.status);
+        return addresses.filter(address -> !address.equals(attached.address)
+                && (rank == Preference.OUT_OF_TOUCH || address.equals(leader) == (preference == Preference.LEADER)));
+    }
+
+    private final class Connection implements Link.Listener<R> {
+        final Address address;
+        final Link<Q> link;
+        NodeStatus status = NodeStatus.getDefaultInstance();
+        long heardAtMs = clock.nowMs();
+        boolean pinged;
+        long pingedAtMs;
+        boolean trusted = true;
+
+        Connection(Address address) {
+            this.address = address;
+            this.link = dialer.dial(address, protocol.method(), this);
+        }
+
+        int rank() {
+            if (pinged && clock.nowMs() - Math.max(pingedAtMs, heardAtMs) >= patienceMs) {
+                return SILENT;
+            }
+            return trusted ? preference.rank(status) : Preference.OUT_OF_TOUCH;
+        }
+
+        @Override
+        public void onMessage(R message) {
+            heardAtMs = clock.nowMs();
+            NodeStatus news = protocol.statusOf().apply(message);
+            if (news != null && !takeStatus(news)) {
+                return;
+            }
+            if (this == current || takeOver()) {
+                listener.onMessage(message);
+            }
+            if (news != null) {
+                seek();
+            }
+        }
+
+        private boolean takeStatus(NodeStatus news) {
+            String foreign = controllers.learn(news);
+            if (foreign != null) {
+                fail(foreign);
+                listener.onForeign("The controller at %s %s.".formatted(address, foreign));
+                return false;
+            }
+            Address leader = controllers.leaderIn(news);
+            if (this == current && leader != null && !leader.equals(controllers.leaderIn(status))) {
+                rotation.forgive(leader);
+                dialAtMs = 0;
+            }
+            status = news;
+            pinged = false;
+            return true;
+        }
+
+        private boolean takeOver() {
+            Connection previous = current;
+            if (previous != null && rank() <= previous.rank()) {
+                fail("is no better placed");
+                return false;
+            }
+            if (previous != null) {
+                previous.link.close(Status.CANCELLED);
+            }
+            candidates.remove(this);
+            current = this;
+            dialAtMs = 0;
+            problems.clear();
+            rotation.forgive(address);
+            listener.onStreamChanged();
+            return true;
+        }
+
+        @Override
+        public void onWritable() {
+            if (this == current) {
+                listener.onWritable();
+            }
+        }
+
+        @Override
+        public void onClosed(Status reason) {
+            fail(Statuses.describe(reason));
+        }
+
+        void fail(String problem) {
+            link.close(Status.CANCELLED);
+            problems.put(address, problem);
+            rotation.disappointed(address, clock.nowMs());
+            candidates.remove(this);
+            dialAtMs = 0;
+            if (this == current) {
+                current = null;
+                listener.onStreamChanged();
+            }
+            seek();
+        }
+    }
+}

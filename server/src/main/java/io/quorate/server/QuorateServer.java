@@ -1,0 +1,89 @@
+package io.quorate.server;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.quorate.log.RocksStore;
+import io.quorate.log.UnusableDirectoryException;
+import io.quorate.proto.raft.Founding;
+import io.quorate.server.core.Disk;
+import io.quorate.server.core.Node;
+import io.quorate.transport.ConfigurationException;
+import io.quorate.transport.grpc.EventLoop;
+import io.quorate.transport.grpc.GrpcListener;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running controller. It has three threads: one for the node and its sockets, one for the log, one for snapshots. */
+public final class QuorateServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(QuorateServer.class);
+
+    private final RocksStore store;
+    private final EventLoop loop = new EventLoop("quorate-node");
+    private final ExecutorService logWriter = worker("quorate-log");
+    private final ExecutorService snapshotWorker = worker("quorate-snapshot");
+    private final Node node;
+
+    private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
+        this.store = store;
+        try {
+            checkBelongs(settings, store.recovered().founding());
+            node = new Node(settings.node(), loop.environment(), new Disk(store, logWriter, snapshotWorker));
+            GrpcListener.start(loop, socket, node.endpoints());
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
+        loop.execute(node::start);
+        LOG.info("Controller {} is listening on {}", settings.nodeId(), settings.listen());
+    }
+
+    /**
+     * Opens the data directory, creating it if need be, and starts to serve.
+     *
+     * @throws ConfigurationException if a node cannot work with these settings
+     * @throws StoreException if the data directory is damaged
+     */
+    public static QuorateServer start(ServerSettings settings) {
+        InetSocketAddress socket = GrpcListener.resolve(settings.listen(), settings.insecure());
+        try {
+            return new QuorateServer(settings, socket, RocksStore.open(settings.dataDir(), settings.nodeId()));
+        } catch (UnusableDirectoryException e) {
+            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static void checkBelongs(ServerSettings settings, @Nullable Founding founding) {
+        String conflict = founding == null ? null : settings.node().charter().conflictWith(founding);
+        if (conflict != null) {
+            throw new ConfigurationException("%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
+                    .formatted(settings.dataDir(), conflict));
+        }
+    }
+
+    private static ExecutorService worker(String name) {
+        return Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+    }
+
+    /** Completes on {@link #close}, or fails with the reason if the node stops by itself, as on a failed sync. */
+    public CompletableFuture<Void> stopped() {
+        return loop.halted().copy();
+    }
+
+    /** Hands over the leadership, if this node has it, and stops. */
+    @Override
+    public void close() {
+        loop.finish(node::handOver);
+        release();
+    }
+
+    private void release() {
+        loop.close();
+        logWriter.shutdown();
+        snapshotWorker.shutdown();
+        store.close();
+    }
+}

@@ -1,0 +1,167 @@
+package io.quorate.server;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableSortedMap;
+import io.quorate.controller.ControllerSettings;
+import io.quorate.raft.state.Limits;
+import io.quorate.raft.state.Timing;
+import io.quorate.raft.state.Voters;
+import io.quorate.server.core.NodeSettings;
+import io.quorate.server.core.calls.CallLimits;
+import io.quorate.server.core.state.Retention;
+import io.quorate.transport.Address;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How to run a controller. */
+public final class ServerSettings {
+    private static final Pattern CLUSTER_ID = Pattern.compile("[A-Za-z0-9._-]{0,128}");
+    private static final Duration MIN_TIMEOUT = Duration.ofMillis(100);
+    private static final Duration MAX_TIMEOUT = Duration.ofHours(1);
+    private static final long MIN_RETENTION_BYTES = 64 << 10;
+
+    /** How long a broker has to reopen a broken heartbeat stream before it is taken to have died. */
+    private static final long RECONNECT_GRACE_MS = 500;
+
+    private static final int BATCH_RECORDS = 10_000;
+
+    private final int nodeId;
+    private final Path dataDir;
+    private final Address listen;
+    private final boolean insecure;
+    private final NodeSettings node;
+
+    private ServerSettings(Builder builder, Address listen) {
+        this.nodeId = builder.nodeId;
+        this.dataDir = builder.dataDir;
+        this.listen = listen;
+        this.insecure = builder.insecure;
+        long sessionMs = builder.sessionTimeout.toMillis();
+        this.node = new NodeSettings(
+                builder.voters,
+                builder.clusterId,
+                Objects.requireNonNullElse(ServerSettings.class.getPackage().getImplementationVersion(), "unreleased"),
+                new Timing(builder.electionTimeout.toMillis()),
+                Limits.DEFAULT,
+                CallLimits.DEFAULT,
+                new Retention(builder.logRetention.toMillis(), builder.logRetentionBytes),
+                new ControllerSettings(sessionMs, Math.min(RECONNECT_GRACE_MS, sessionMs), BATCH_RECORDS));
+    }
+
+    /** Starts the settings of node {@code nodeId}, given every voter's address by id, its own included. */
+    public static Builder builder(int nodeId, SortedMap<Integer, Address> voters, Path dataDir) {
+        return new Builder(nodeId, voters, dataDir);
+    }
+
+    public int nodeId() {
+        return nodeId;
+    }
+
+    public Path dataDir() {
+        return dataDir;
+    }
+
+    public Address listen() {
+        return listen;
+    }
+
+    boolean insecure() {
+        return insecure;
+    }
+
+    NodeSettings node() {
+        return node;
+    }
+
+    public static final class Builder {
+        private final int nodeId;
+        private final SortedMap<Integer, Address> voters;
+        private final Path dataDir;
+        private @Nullable Address listen;
+        private String clusterId = "";
+        private Duration electionTimeout = Duration.ofMillis(500);
+        private Duration sessionTimeout = Duration.ofSeconds(9);
+        private Duration logRetention = Duration.ofDays(7);
+        private long logRetentionBytes = 512L << 20;
+        private boolean insecure;
+
+        private Builder(int nodeId, SortedMap<Integer, Address> voters, Path dataDir) {
+            this.nodeId = nodeId;
+            this.voters = ImmutableSortedMap.copyOf(voters);
+            this.dataDir = dataDir;
+        }
+
+        /** Where to listen, if not on the node's own address among the voters. */
+        public Builder listen(Address listen) {
+            this.listen = listen;
+            return this;
+        }
+
+        /** The name to found the cluster under. Without one, the founders make one up. */
+        public Builder clusterId(String clusterId) {
+            this.clusterId = clusterId;
+            return this;
+        }
+
+        /** How long followers wait for a silent leader. One that crashed is noticed sooner. */
+        public Builder electionTimeout(Duration electionTimeout) {
+            this.electionTimeout = electionTimeout;
+            return this;
+        }
+
+        /** How long a broker may be silent before it is fenced. One that crashed is noticed sooner. */
+        public Builder sessionTimeout(Duration sessionTimeout) {
+            this.sessionTimeout = sessionTimeout;
+            return this;
+        }
+
+        public Builder logRetention(Duration logRetention) {
+            this.logRetention = logRetention;
+            return this;
+        }
+
+        public Builder logRetentionBytes(long logRetentionBytes) {
+            this.logRetentionBytes = logRetentionBytes;
+            return this;
+        }
+
+        /** Allows listening beyond loopback, where anyone who can connect can change anything. */
+        public Builder insecure(boolean insecure) {
+            this.insecure = insecure;
+            return this;
+        }
+
+        /**
+         * Checks the settings.
+         *
+         * @throws IllegalArgumentException with the cause and the remedy
+         */
+        public ServerSettings build() {
+            Voters.checkSize(voters.size());
+            checkArgument(voters.firstKey() >= 0, "Controller id %s is negative. Use 0 or more.", voters.firstKey());
+            Address own = voters.get(nodeId);
+            checkArgument(own != null, "Controller %s is not among the voters, %s. Correct --id or --voters.", nodeId, voters.keySet());
+            var seen = new HashSet<Address>();
+            for (Address address : voters.values()) {
+                checkArgument(seen.add(address), "Two voters have the address %s. Give each its own.", address);
+                checkArgument(!address.isWildcard(), "Others cannot reach a voter at %s. Give its real address in --voters, and the wildcard in --listen.", address);
+            }
+            checkArgument(CLUSTER_ID.matcher(clusterId).matches(), "A cluster id has at most 128 letters, digits, '.', '_' and '-'.");
+            checkTimeout("election timeout", electionTimeout);
+            checkTimeout("session timeout", sessionTimeout);
+            checkArgument(logRetention.compareTo(MIN_TIMEOUT) >= 0, "The log retention must be at least 100ms.");
+            checkArgument(logRetentionBytes >= MIN_RETENTION_BYTES, "The log retention size must be at least 64KiB.");
+            return new ServerSettings(this, Objects.requireNonNullElse(listen, own));
+        }
+
+        private static void checkTimeout(String name, Duration timeout) {
+            checkArgument(timeout.compareTo(MIN_TIMEOUT) >= 0 && timeout.compareTo(MAX_TIMEOUT) <= 0, "The %s must be between 100ms and 1h.", name);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package io.quorate.server.core;
+
+import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.raft.Effects;
+import io.quorate.raft.Raft;
+import io.quorate.raft.replication.Progress;
+import io.quorate.raft.state.Timing;
+import io.quorate.server.core.calls.NodeView;
+import io.quorate.server.core.calls.RequestHandler;
+import io.quorate.server.core.peers.Peers;
+import io.quorate.server.core.state.CommittedState;
+import io.quorate.server.core.state.LogCursor;
+import io.quorate.server.core.state.Snapshots;
+import io.quorate.server.core.streams.Streams;
+import io.quorate.transport.Endpoint;
+import io.quorate.transport.Environment;
+import io.quorate.transport.Scheduler;
+import io.quorate.transport.Ticker;
+import io.quorate.transport.Turn;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One controller. Inputs only change state and ask for a turn; the turn does the work for all of them together. */
+public final class Node {
+    private final Timing timing;
+    private final Scheduler scheduler;
+    private final Disk disk;
+    private final Ticker clock;
+    private final Turn turn;
+    private final Raft raft;
+    private final CommittedState state;
+    private final Snapshots snapshots;
+    private final Peers peers;
+    private final RequestHandler handler;
+    private final Streams streams;
+    private final Announcer announcer;
+    private long streamedIndex;
+    private @Nullable Runnable onHandedOver;
+    private long handOverByMs;
+
+    /** Rebuilds the state from the disk. Nothing else happens until {@link #start}. */
+    public Node(NodeSettings settings, Environment environment, Disk disk) {
+        this.timing = settings.timing();
+        this.scheduler = environment.scheduler();
+        this.disk = disk;
+        this.clock = new Ticker(scheduler, timing.tickMs());
+        this.turn = new Turn(scheduler, this::turn);
+        this.raft = new Raft(settings.charter(), timing, settings.raftLimits(), disk.store(), environment.random());
+        this.state = new CommittedState(raft.log());
+        this.snapshots = new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
+        this.peers = new Peers(raft, settings.voters(), settings.version(), environment.dialer(), timing, clock, turn);
+        var view = new NodeView(raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
+        this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, turn);
+        this.streams = new Streams(handler, view, offset -> new LogCursor(raft.log(), state, offset), scheduler, clock);
+        this.announcer = new Announcer(raft, view, timing);
+        snapshots.recover();
+    }
+
+    public List<Endpoint<?, ?>> endpoints() {
+        var endpoints = new ArrayList<Endpoint<?, ?>>(streams.endpoints());
+        endpoints.add(new Endpoint<>(PeerGrpc.getSendMethod(), peers::accept));
+        return endpoints;
+    }
+
+    public void start() {
+        clock.start(this::tick);
+        tick();
+    }
+
+    /** Prepares to stop: passes on the leadership, if this node has it and another voter can take it. */
+    public void handOver(Runnable done) {
+        long nowMs = clock.nowMs();
+        Optional<Progress> successor = raft.followers().stream()
+                .filter(follower -> follower.isReachable(nowMs) && peers.isConnected(follower.replica().getNodeId()))
+                .filter(follower -> follower.replica().equals(raft.voterWithId(follower.replica().getNodeId())))
+                .max(Comparator.comparingLong(Progress::durableIndex));
+        if (successor.isEmpty()) {
+            done.run();
+            return;
+        }
+        raft.transferTo(successor.get().replica(), nowMs);
+        onHandedOver = done;
+        handOverByMs = nowMs + timing.patienceMs();
+        turn.request();
+    }
+
+    /** For checkers to read, on the node's thread. */
+    public Raft raft() {
+        return raft;
+    }
+
+    /** For checkers to read, on the node's thread. */
+    public CommittedState state() {
+        return state;
+    }
+
+    private void tick() {
+        long nowMs = clock.nowMs();
+        raft.tick(nowMs);
+        peers.tick(nowMs);
+        snapshots.tick(nowMs);
+        handler.expire(nowMs);
+        turn.request();
+    }
+
+    private void turn() {
+        long nowMs = clock.nowMs();
+        
+        handler.dispatch(nowMs);
+        Effects effects = raft.flush(nowMs);
+        if (!effects.write().isEmpty()) {
+            scheduler.offload(disk.logWriter(), () -> disk.store().write(effects.write()), this::written);
+        }
+        effects.messages().forEach(peers::send);
+        state.advance();
+        handler.release(effects.grants(), nowMs);
+        publish(nowMs);
+        if (state.canAdvance() || handler.canDispatch()) {
+            turn.request();
+        }
+    }
+
+    private void written() {
+        raft.written();
+        turn.request();
+    }
+
+    private void publish(long nowMs) {
+        if (streamedIndex != state.appliedIndex()) {
+            streamedIndex = state.appliedIndex();
+            streams.logAdvanced();
+        }
+        if (announcer.noticeChange(nowMs)) {
+            streams.statusChanged();
+        }
+        if (onHandedOver != null && (nowMs >= handOverByMs || (raft.leader() != null && !raft.isLeader()))) {
+            // After the streams' turns, so that clients learn where to go.
+            scheduler.execute(onHandedOver);
+            onHandedOver = null;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.quorate.server.core.calls;
+
+import io.quorate.proto.api.Answer;
+import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
+import io.quorate.proto.api.WriteResult;
+import java.util.Iterator;
+import java.util.function.Supplier;
+
+/** A request that has yet to get its one outcome. */
+record Call(Caller caller, Request request, long arrivedAtMs) {
+    void succeed(WriteResult result) {
+        reply(Reply.newBuilder().setResult(result));
+    }
+
+    void fail(Reason reason, String message) {
+        reply(failure(reason, message));
+    }
+
+    void reply(Reply.Builder reply) {
+        caller.reply(reply.setCallId(request.getCallId()).build());
+    }
+
+    void answer(Supplier<Iterator<Answer>> parts) {
+        caller.answer(request.getCallId(), parts);
+    }
+
+    static Reply.Builder failure(Reason reason, String message) {
+        return Reply.newBuilder().setFailure(Failure.newBuilder().setReason(reason).setMessage(message));
+    }
+}

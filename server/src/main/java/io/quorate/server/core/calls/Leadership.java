@@ -1,0 +1,159 @@
+package io.quorate.server.core.calls;
+
+import io.quorate.controller.Controller;
+import io.quorate.controller.Decision;
+import io.quorate.proto.api.Heartbeat;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Write;
+import io.quorate.proto.api.WriteId;
+import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.log.Receipt;
+import io.quorate.raft.Raft;
+import io.quorate.server.core.state.CommittedState;
+import io.quorate.server.core.state.Receipts;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One term's work as leader: decides writes, and holds each answer until what it rests on is certain. */
+final class Leadership {
+    /** Keeps one turn short, so that heartbeats go out under any load. */
+    private static final int BYTES_PER_TURN = 512 << 10;
+
+    /** An answer that waits for an entry to commit and, if it wrote nothing, for a read round. */
+    private record Held(Call call, Reply.Builder reply, long index, long ticket) {}
+
+    private final Raft raft;
+    private final long term;
+    private final CommittedState committed;
+    private final CallLimits limits;
+    private final Tip tip;
+    private final Controller controller;
+    private final Deque<Held> written = new ArrayDeque<>();
+    private final Deque<Held> unwritten = new ArrayDeque<>();
+    private long bytesBeforeTurn;
+
+    Leadership(Raft raft, CommittedState committed, CallLimits limits, Tip tip, Controller controller) {
+        this.raft = raft;
+        this.term = raft.term();
+        this.committed = committed;
+        this.limits = limits;
+        this.tip = tip;
+        this.controller = controller;
+    }
+
+    boolean isOver() {
+        return !raft.isLeader() || raft.term() != term;
+    }
+
+    void heard(Heartbeat heartbeat, long streamId, long nowMs) {
+        controller.heard(tip.image(), heartbeat, streamId, nowMs);
+    }
+
+    void streamBroke(long streamId, long nowMs) {
+        controller.streamBroke(streamId, nowMs);
+    }
+
+    /** Starts a turn with one batch of what the quorum does unasked, so that a long sweep leaves room for writes. */
+    boolean startTurn(long nowMs) {
+        bytesBeforeTurn = tip.proposedBytes();
+        Decision.Append chore = hasRoom() ? controller.nextChore(tip.image(), nowMs) : null;
+        if (chore != null) {
+            tip.append(chore.cause(), chore.records(), null);
+            bytesBeforeTurn = tip.proposedBytes();
+        }
+        return chore != null;
+    }
+
+    boolean hasRoom() {
+        return raft.canPropose()
+                && raft.log().backlogBytes() < limits.backlogBytes()
+                && written.size() + unwritten.size() < limits.calls();
+    }
+
+    boolean isTurnSpent() {
+        return tip.proposedBytes() - bytesBeforeTurn >= BYTES_PER_TURN;
+    }
+
+    void write(Call call, long nowMs) {
+        Write write = call.request().getWrite();
+        Reply.Builder known = write.hasId() ? knownOutcome(write.getId()) : null;
+        if (known != null) {
+            confirm(call, known);
+            return;
+        }
+        Decision decision = controller.decide(tip.image(), write, nowMs);
+        if (decision instanceof Decision.Append append) {
+            tip.append(append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
+            written.add(new Held(call, success(append.result(), tip.image().offset()), tip.index(), 0));
+        } else if (decision instanceof Decision.Unchanged unchanged) {
+            if (write.getId().getRetry()) {
+                tip.append(receipt(write.getId(), unchanged.result()));
+            }
+            confirm(call, success(unchanged.result(), tip.image().offset()));
+        } else if (decision instanceof Decision.Refuse refuse) {
+            // Unless a retry's refusal is logged, its first attempt could still arrive and succeed.
+            if (write.getId().getRetry() && refuse.failure().getReason() != Reason.BUSY) {
+                tip.append(tip.receipt(write.getId()).setRefusal(refuse.failure()));
+            }
+            confirm(call, Reply.newBuilder().setFailure(refuse.failure()));
+        }
+    }
+
+    /** The answer to a write that must not be decided now, or null. */
+    private Reply.@Nullable Builder knownOutcome(WriteId id) {
+        Receipts.Logged logged = tip.receipts().find(id);
+        if (logged != null) {
+            Receipt receipt = logged.receipt();
+            return receipt.hasRefusal()
+                    ? Reply.newBuilder().setFailure(receipt.getRefusal())
+                    : success(receipt.getResult(), logged.offset());
+        }
+        if (id.getFirstIncomplete() > id.getSequence() || id.getAfterOffset() > tip.image().offset()) {
+            return Call.failure(
+                    Reason.INVALID_REQUEST,
+                    "A write's first_incomplete may not exceed its sequence, nor its after_offset the log's last offset.");
+        }
+        return tip.receipts().mayHaveForgotten(id)
+                ? Call.failure(
+                        Reason.OUTCOME_FORGOTTEN,
+                        "This write is too old for the quorum to know whether it ran. Read the state to find out.")
+                : null;
+    }
+
+    private Receipt.Builder receipt(WriteId id, WriteResult result) {
+        Receipt.Builder receipt = tip.receipt(id);
+        return result.getDetailCase() == WriteResult.DetailCase.DETAIL_NOT_SET ? receipt : receipt.setResult(result);
+    }
+
+    private static Reply.Builder success(WriteResult result, long offset) {
+        return Reply.newBuilder().setResult(result.toBuilder().setOffset(offset));
+    }
+
+    /**
+     * Answers once the tip has committed and a majority has confirmed this leader afresh. The tip could yet be undone,
+     * and a successor that we have not heard of could already have moved past it.
+     */
+    void confirm(Call call, Reply.Builder reply) {
+        unwritten.add(new Held(call, reply, tip.index(), raft.requestRead()));
+    }
+
+    void release(long grantedTicket) {
+        release(written, grantedTicket);
+        release(unwritten, grantedTicket);
+    }
+
+    private void release(Deque<Held> queue, long grantedTicket) {
+        while (!queue.isEmpty() && queue.element().index() <= committed.appliedIndex() && queue.element().ticket() <= grantedTicket) {
+            Held held = queue.remove();
+            held.call().reply(held.reply());
+        }
+    }
+
+    /** The next leader may yet commit what this one wrote, so those writes have not failed. */
+    void abandon() {
+        written.forEach(held -> held.call().fail(Reason.OUTCOME_UNKNOWN, "The leader changed before the write was committed."));
+        unwritten.forEach(held -> held.call().fail(Reason.QUORUM_UNAVAILABLE, "The leader changed before it could answer."));
+    }
+}

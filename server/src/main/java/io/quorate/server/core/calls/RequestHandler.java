@@ -1,0 +1,204 @@
+package io.quorate.server.core.calls;
+
+import static com.google.common.base.Verify.verifyNotNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.controller.Controller;
+import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.api.History;
+import io.quorate.proto.api.Read;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
+import io.quorate.proto.api.Write;
+import io.quorate.proto.raft.Replica;
+import io.quorate.raft.Raft;
+import io.quorate.raft.reads.ReadGrant;
+import io.quorate.server.core.state.CommittedState;
+import io.quorate.transport.Environment;
+import io.quorate.transport.Scheduler;
+import io.quorate.transport.Turn;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The one handler behind every front. It serves reads here, and queues all else for the leader, here or elsewhere. */
+public final class RequestHandler {
+    private final Raft raft;
+    private final CommittedState state;
+    private final NodeView view;
+    private final CallSettings settings;
+    private final Scheduler scheduler;
+    private final RandomGenerator random;
+    private final Turn turn;
+    private final ReadQueue reads;
+    private final Transfers transfers;
+    private final Forwarder forwarder;
+
+    private final Deque<Call> forLeader = new ArrayDeque<>();
+    private long queuedBytes;
+    private @Nullable Leadership leadership;
+    private long grantedTicket;
+
+    public RequestHandler(Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Turn turn) {
+        this.raft = raft;
+        this.state = state;
+        this.view = view;
+        this.settings = settings;
+        this.scheduler = environment.scheduler();
+        this.random = environment.random();
+        this.turn = turn;
+        this.reads = new ReadQueue(raft, state, view, settings.limits().calls());
+        this.transfers = new Transfers(raft, state, settings.timing());
+        this.forwarder = new Forwarder(environment.dialer(), settings.addresses(), settings.timing(), settings.limits(), turn);
+    }
+
+    public void handle(Caller caller, Request request, long nowMs) {
+        var call = new Call(caller, request, nowMs);
+        Read read = request.getRead();
+        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET) {
+            call.fail(Reason.INVALID_REQUEST, "The request holds no call that this controller knows.");
+        } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES ) {
+            call.reply(Reply.newBuilder().setFailure(RequestBatcher.tooLarge(request)));
+        } else if (request.hasRead() && !(read.hasDescribeQuorum() && ReadQueue.isLinearizable(read))) {
+            reads.add(call);
+        } else {
+            enqueue(call, nowMs);
+        }
+        turn.request();
+    }
+
+    private void enqueue(Call call, long nowMs) {
+        Write write = call.request().getWrite();
+        if (leadership != null && write.hasHeartbeat()) {
+            // Counted on arrival: a broker is no less alive for our queue being long.
+            Caller caller = call.caller();
+            leadership.heard(write.getHeartbeat(), caller.isForwarder() ? Controller.NO_STREAM : caller.streamId(), nowMs);
+        }
+        if (forLeader.size() >= settings.limits().calls() || queuedBytes >= settings.limits().queuedBytes()) {
+            failBusy(call);
+            return;
+        }
+        forLeader.add(call);
+        queuedBytes += call.request().getSerializedSize();
+    }
+
+    public void callerGone(Caller caller, long nowMs) {
+        if (leadership != null) {
+            leadership.streamBroke(caller.streamId(), nowMs);
+        }
+    }
+
+    /** Decides or forwards what is queued. Called before Raft's flush, which sends what this proposes. */
+    public void dispatch(long nowMs) {
+        Replica leader = raft.leader();
+        forwarder.check(leader, nowMs);
+        followRole(nowMs);
+        if (leadership != null) {
+            decide(leadership, nowMs);
+        } else if (leader != null && !raft.isLeader()) {
+            forward(leader, nowMs);
+        }
+    }
+
+    /** Whether another {@link #dispatch} would get further with no new input. */
+public boolean canDispatch() {
+return canTakeOffice() || (leadership != null && !forLeader.isEmpty() && leadership.hasRoom());
+}
+
+private void followRole(long nowMs) {
+        endLeadershipIfOver();
+        if (canTakeOffice()) {
+            var tip = new Tip(raft, state, scheduler, settings.limits().receiptBytes());
+            var controller = new Controller(settings.controller(), history(), tip.image(), random, nowMs);
+            leadership = new Leadership(raft, state, settings.limits(), tip, controller);
+        }
+    }
+
+    /** Until its own first entry is applied, a leader's state may lack what its predecessors wrote. */
+private boolean canTakeOffice() {
+return leadership == null && raft.isLeader() && state.appliedIndex() == raft.log().lastIndex();
+}
+
+private void endLeadershipIfOver() {
+        if (leadership != null && leadership.isOver()) {
+            leadership.abandon();
+            leadership = null;
+        }
+    }
+
+    private void decide(Leadership leadership, long nowMs) {
+        boolean sweeping = leadership.startTurn(nowMs);
+        while (!forLeader.isEmpty() && leadership.hasRoom() && !leadership.isTurnSpent()) {
+            Call call = dequeue();
+            if (call.caller().isGone()) {
+                continue;
+            }
+            switch (call.request().getCallCase()) {
+                case WRITE -> leadership.write(call, nowMs);
+                case TRANSFER -> transfers.start(call, leadership, nowMs);
+                default -> leadership.confirm(call, Reply.newBuilder().setAnswer(view.quorum()));
+            }
+        }
+        if (sweeping) {
+            turn.request();
+        }
+    }
+
+    private void forward(Replica leader, long nowMs) {
+        while (!forLeader.isEmpty()) {
+            Call call = forLeader.element();
+            if (call.caller().isForwarder()) {
+                call.fail(Reason.QUORUM_UNAVAILABLE, "The leader changed while the call was on its way.");
+            } else if (!call.caller().isGone() && !forwarder.offer(call, leader, history(), nowMs)) {
+                break;
+            }
+            dequeue();
+        }
+        forwarder.flush();
+    }
+
+    /** Gives every answer that has become safe to give. */
+    public void release(List<ReadGrant> grants, long nowMs) {
+        for (ReadGrant grant : grants) {
+            grantedTicket = grant.ticket();
+            reads.grant(grant);
+        }
+        reads.release();
+        endLeadershipIfOver();
+        if (leadership != null) {
+            leadership.release(grantedTicket);
+        }
+        transfers.settle(nowMs);
+    }
+
+    /** Fails the calls that have waited for longer than an election takes, so that callers can try elsewhere. */
+    public void expire(long nowMs) {
+        long arrivedBeforeMs = nowMs - 3 * settings.timing().electionMs();
+        reads.expire(arrivedBeforeMs);
+        while (!forLeader.isEmpty() && forLeader.element().arrivedAtMs() < arrivedBeforeMs) {
+            if (leadership == null) {
+                dequeue().fail(Reason.QUORUM_UNAVAILABLE, view.whyLeaderless());
+            } else {
+                failBusy(dequeue());
+            }
+        }
+    }
+
+    private void failBusy(Call call) {
+        call.fail(Reason.BUSY, "Controller %d has more writes waiting than it can take. Retry shortly.".formatted(raft.self().getNodeId()));
+    }
+
+    @CanIgnoreReturnValue
+    private Call dequeue() {
+        Call call = forLeader.remove();
+        queuedBytes -= call.request().getSerializedSize();
+        return call;
+    }
+
+    private History history() {
+        return verifyNotNull(raft.founding()).getHistory();
+    }
+}

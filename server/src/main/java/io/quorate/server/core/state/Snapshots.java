@@ -1,0 +1,119 @@
+package io.quorate.server.core.state;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.protobuf.ByteString;
+import io.quorate.proto.raft.SnapshotMeta;
+import io.quorate.raft.Raft;
+import io.quorate.raft.replication.Progress;
+import io.quorate.raft.state.LogView;
+import io.quorate.raft.store.Chunks;
+import io.quorate.raft.store.RaftStore;
+import io.quorate.raft.store.StoreException;
+import io.quorate.transport.Scheduler;
+import java.util.Iterator;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes snapshots and loads a leader's, one at a time and off the node's thread, and trims the log behind them. */
+public final class Snapshots {
+    private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
+
+    private final Raft raft;
+    private final LogView log;
+    private final CommittedState state;
+    private final RaftStore store;
+    private final Retention retention;
+    private final Scheduler scheduler;
+    private final Executor worker;
+    private boolean busy;
+
+    public Snapshots(Raft raft, CommittedState state, RaftStore store, Retention retention, Scheduler scheduler, Executor worker) {
+        this.raft = raft;
+        this.log = raft.log();
+        this.state = state;
+        this.store = store;
+        this.retention = retention;
+        this.scheduler = scheduler;
+        this.worker = worker;
+    }
+
+    /** Rebuilds the state from the disk, on the calling thread, before the node serves anything. */
+    public void recover() {
+        if (!log.snapshots().isEmpty()) {
+            SnapshotMeta newest = log.newestSnapshot();
+            state.restore(newest.getIndex(), SnapshotContent.read(store, newest));
+        }
+        while (state.canAdvance()) {
+            state.advance();
+        }
+    }
+
+    public void tick(long nowMs) {
+        if (busy || log.isInstalling()) {
+            return;
+        }
+        if (state.isOutrun()) {
+            load(log.newestSnapshot());
+        return;
+}
+trim(nowMs);
+if (retention.isSnapshotDue(log, state, scheduler.wallClockMs())) {
+take();
+}
+    }
+
+    private void take() {
+        var snapshot = SnapshotMeta.newBuilder()
+                .setIndex(state.appliedIndex())
+                .setCreatedMs(scheduler.wallClockMs())
+                .setLogBytes(state.unsnapshottedBytes());
+        Iterable<ByteString> chunks = Iterables.transform(state.takeSnapshot(), chunk -> {
+            snapshot.addChunks(Chunks.describe(chunk));
+            return chunk;
+        });
+        busy = true;
+        scheduler.offload(worker, () -> store.writeSnapshot(snapshot.getIndex(), chunks.iterator()), () -> {
+            busy = false;
+            raft.addSnapshot(snapshot);
+        });
+    }
+
+    private void load(SnapshotMeta snapshot) {
+        busy = true;
+        var loaded = new CompletableFuture<SnapshotContent>();
+        Runnable read = () -> {
+            try {
+                loaded.complete(SnapshotContent.read(store, snapshot));
+            } catch (StoreException e) {
+                loaded.completeExceptionally(e);
+            }
+        };
+        scheduler.offload(worker, read, () -> {
+            busy = false;
+            // If a newer one has been installed meanwhile, this one's file may have gone while it was read.
+            if (log.snapshots().contains(snapshot)) {
+                state.restore(snapshot.getIndex(), loaded.join());
+                LOG.info("Caught up to offset {} by snapshot", state.image().offset());
+            }
+        });
+    }
+
+    private void trim(long nowMs) {
+        if (log.snapshots().isEmpty()) {
+            return;
+        }
+        long neededIndex = raft.followers().stream()
+                .filter(follower -> !follower.isSilent(nowMs))
+                .mapToLong(Progress::neededIndex)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        SnapshotMeta point = retention.trimPoint(log, state, neededIndex, scheduler.wallClockMs());
+        if (point != null) {
+            raft.trimTo(point);
+            LOG.debug("Trimmed the log through entry {}", point.getIndex());
+        }
+    }
+}
