@@ -13,6 +13,13 @@
   <dependencies>
     <dependency>
       <groupId>io.quorate</groupId>
+      <artifactId>quorate-raft</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.quorate</groupId>
       <artifactId>quorate-cli</artifactId>
       <scope>test</scope>
     </dependency>

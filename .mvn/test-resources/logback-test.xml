@@ -1,7 +1,7 @@
 <configuration>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder><pattern>%d{HH:mm:ss.SSS} %-5level %logger{0} %msg%n</pattern></encoder>
+    <encoder><pattern>%d{HH:mm:ss.SSS} [%thread] %-5level %logger{0} %msg%n</pattern></encoder>
   </appender>
   <logger name="io.quorate" level="${quorate.log:-OFF}"/>
   <root level="WARN"><appender-ref ref="stderr"/></root>

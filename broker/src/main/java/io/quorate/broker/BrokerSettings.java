@@ -92,7 +92,10 @@ public final class BrokerSettings {
         public BrokerSettings build() {
             checkArgument(id >= 0, "Broker id %s is negative. Use 0 or more.", id);
             checkArgument(!quorum.isEmpty(), "Give the address of at least one controller.");
-            checkArgument(!advertised.isWildcard(), "Clients cannot reach a broker at %s. Give its real address with --advertise.", advertised);
+            checkArgument(
+                    !advertised.isWildcard(),
+                    "Clients cannot reach a broker at %s. Give its real address with --advertise.",
+                    advertised);
             return new BrokerSettings(new BrokerProfile(id, advertised, rack, quorum), this);
         }
     }

@@ -27,7 +27,8 @@ public final class QuorateBroker implements AutoCloseable {
     private QuorateBroker(BrokerSettings settings, InetSocketAddress socket, @Nullable StateDirectory directory) {
         this.directory = directory;
         try {
-            node = new BrokerNode(settings.profile(), directory == null ? BrokerMemory.NONE : directory, loop.environment());
+            node = new BrokerNode(
+                    settings.profile(), directory == null ? BrokerMemory.NONE : directory, loop.environment());
             GrpcListener.start(loop, socket, node.endpoints());
         } catch (RuntimeException e) {
             release();
@@ -45,7 +46,12 @@ public final class QuorateBroker implements AutoCloseable {
     public static QuorateBroker start(BrokerSettings settings) {
         InetSocketAddress socket = GrpcListener.resolve(settings.listen(), settings.insecure());
         Path dataDir = settings.dataDir();
-        return new QuorateBroker(settings, socket, dataDir == null ? null : new StateDirectory(dataDir, settings.profile().id()));
+        return new QuorateBroker(
+                settings,
+                socket,
+                dataDir == null
+                        ? null
+                        : new StateDirectory(dataDir, settings.profile().id()));
     }
 
     /** The cache: an immutable, committed state of the cluster. It never moves back, and stays with no quorum. */

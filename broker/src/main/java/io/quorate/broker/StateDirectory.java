@@ -41,7 +41,8 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
             this.lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
             if (!tryLock()) {
                 lock.close();
-                throw new ConfigurationException("%s is in use by another process. Give each node its own --data-dir.".formatted(directory));
+                throw new ConfigurationException(
+                        "%s is in use by another process. Give each node its own --data-dir.".formatted(directory));
             }
         } catch (IOException e) {
             throw unusable(e);
@@ -68,18 +69,21 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
         } catch (IOException e) {
             throw unusable(e);
         } catch (IllegalArgumentException e) {
-            throw new ConfigurationException("%s is damaged. Restore it, or remove it to register afresh.".formatted(file), e);
+            throw new ConfigurationException(
+                    "%s is damaged. Restore it, or remove it to register afresh.".formatted(file), e);
         }
     }
 
     private Remembered parse(Properties stored) {
         int format = Integer.parseInt(stored.getProperty("format", ""));
         if (format > FORMAT) {
-            throw new ConfigurationException("%s has format %d, and this version reads up to %d. Run a newer Quorate.".formatted(file, format, FORMAT));
+            throw new ConfigurationException("%s has format %d, and this version reads up to %d. Run a newer Quorate."
+                    .formatted(file, format, FORMAT));
         }
         int owner = Integer.parseInt(stored.getProperty("broker-id", ""));
         if (owner != brokerId) {
-            throw new ConfigurationException("%s belongs to broker %d, not %d. Correct --id or --data-dir.".formatted(directory, owner, brokerId));
+            throw new ConfigurationException("%s belongs to broker %d, not %d. Correct --id or --data-dir."
+                    .formatted(directory, owner, brokerId));
         }
         History history = History.newBuilder()
                 .setClusterId(stored.getProperty("cluster-id", ""))
@@ -98,7 +102,12 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
                 cluster-id=%s
                 founding-id=%s
                 clean-epoch=%s
-                """.formatted(FORMAT, brokerId, history.getClusterId(), Uuids.fromProto(history.getFoundingId()), remembered.cleanEpoch().orElse(-1));
+                """.formatted(
+                        FORMAT,
+                        brokerId,
+                        history.getClusterId(),
+                        Uuids.fromProto(history.getFoundingId()),
+                        remembered.cleanEpoch().orElse(-1));
         Path draft = directory.resolve("broker.properties.new");
         try (FileChannel entries = FileChannel.open(directory, READ)) {
             Files.writeString(draft, text, CREATE, WRITE, TRUNCATE_EXISTING, SYNC);
@@ -110,7 +119,8 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
     }
 
     private ConfigurationException unusable(IOException e) {
-        return new ConfigurationException("Cannot use %s (%s). Give --data-dir a directory that can be written.".formatted(directory, e), e);
+        return new ConfigurationException(
+                "Cannot use %s (%s). Give --data-dir a directory that can be written.".formatted(directory, e), e);
     }
 
     @Override

@@ -72,7 +72,9 @@ public final class BlockingClient {
     }
 
     private <T> T await(Supplier<CompletableFuture<T>> call) {
-        checkState(!thread.isCurrentThread(), "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
+        checkState(
+                !thread.isCurrentThread(),
+                "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
         return QuorateException.await(call.get());
     }
 }

@@ -70,7 +70,9 @@ public final class BrokerClient {
             if (reply.hasFailure()) {
                 answer.completeExceptionally(new QuorateException(reply.getFailure()));
             } else {
-                parts.add(Answer.newBuilder().setClusterMetadata(reply.getMetadata()).build());
+                parts.add(Answer.newBuilder()
+                        .setClusterMetadata(reply.getMetadata())
+                        .build());
                 expectMore();
             }
         }
@@ -87,7 +89,8 @@ public final class BrokerClient {
         private void unreachable(String problem) {
             answer.completeExceptionally(new QuorateException(
                     Reason.BROKER_NOT_AVAILABLE,
-                    "No broker can be reached (%s %s). Check the address, and that it is running.".formatted(broker, problem)));
+                    "No broker can be reached (%s %s). Check the address, and that it is running."
+                            .formatted(broker, problem)));
         }
     }
 }

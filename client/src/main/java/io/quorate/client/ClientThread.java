@@ -21,7 +21,8 @@ final class ClientThread implements AutoCloseable {
     private record Submitted(Request request, Consumer<Reply> onOutcome) {}
 
     private static final Reply CLOSED = Reply.newBuilder()
-            .setFailure(Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("The client was closed."))
+            .setFailure(
+                    Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("The client was closed."))
             .build();
 
     private final EventLoop loop = new EventLoop("quorate-client");

@@ -8,7 +8,8 @@ public final class Freshness {
     public static final Freshness LINEARIZABLE = new Freshness(Read.getDefaultInstance());
 
     /** Whatever the controller has, at once, even with no quorum. It is committed state, but may be old. */
-    public static final Freshness STALE = new Freshness(Read.newBuilder().setStale(true).build());
+    public static final Freshness STALE =
+            new Freshness(Read.newBuilder().setStale(true).build());
 
     private final Read read;
 

@@ -81,7 +81,8 @@ public final class QuorateClient implements AutoCloseable {
 
     /** Makes that voter the quorum's leader. */
     public CompletableFuture<WriteResult> transferLeadership(int nodeId) {
-        return thread.call(Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(nodeId)), Reply::getResult);
+        return thread.call(
+                Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(nodeId)), Reply::getResult);
     }
 
     public CompletableFuture<TopicList> listTopics(Freshness freshness) {
@@ -89,7 +90,11 @@ public final class QuorateClient implements AutoCloseable {
     }
 
     public CompletableFuture<TopicDescriptions> describeTopics(List<String> names, Freshness freshness) {
-        return read(freshness.newRead().setDescribeTopics(DescribeTopics.newBuilder().addAllNames(names)), Answer::getTopicDescriptions);
+        return read(
+                freshness
+                        .newRead()
+                        .setDescribeTopics(DescribeTopics.newBuilder().addAllNames(names)),
+                Answer::getTopicDescriptions);
     }
 
     public CompletableFuture<BrokerList> listBrokers(Freshness freshness) {
@@ -98,16 +103,25 @@ public final class QuorateClient implements AutoCloseable {
 
     /** The configs that are set on the resource itself. */
     public CompletableFuture<Configs> describeConfigs(ConfigResource resource, Freshness freshness) {
-        return read(freshness.newRead().setDescribeConfigs(DescribeConfigs.newBuilder().setResource(resource)), Answer::getConfigs);
+        return read(
+                freshness
+                        .newRead()
+                        .setDescribeConfigs(DescribeConfigs.newBuilder().setResource(resource)),
+                Answer::getConfigs);
     }
 
     /** The brokers and those topics, or all topics if none is named, at one offset. */
     public CompletableFuture<ClusterMetadata> describeCluster(List<String> topics, Freshness freshness) {
-        return read(freshness.newRead().setDescribeCluster(DescribeCluster.newBuilder().addAllTopics(topics)), Answer::getClusterMetadata);
+        return read(
+                freshness
+                        .newRead()
+                        .setDescribeCluster(DescribeCluster.newBuilder().addAllTopics(topics)),
+                Answer::getClusterMetadata);
     }
 
     public CompletableFuture<QuorumStatus> describeQuorum(Freshness freshness) {
-        return read(freshness.newRead().setDescribeQuorum(DescribeQuorum.getDefaultInstance()), Answer::getQuorumStatus);
+        return read(
+                freshness.newRead().setDescribeQuorum(DescribeQuorum.getDefaultInstance()), Answer::getQuorumStatus);
     }
 
     private CompletableFuture<WriteResult> write(Write.Builder write) {
@@ -135,7 +149,9 @@ public final class QuorateClient implements AutoCloseable {
 
         /** How long a call may go without progress, retries included. The default is 10 seconds. */
         public Builder timeout(Duration timeout) {
-            checkArgument(timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.toDays() <= 365, "The timeout must be between 1ms and a year.");
+            checkArgument(
+                    timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.toDays() <= 365,
+                    "The timeout must be between 1ms and a year.");
             this.timeout = timeout;
             return this;
         }

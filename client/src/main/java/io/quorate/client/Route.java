@@ -17,7 +17,8 @@ public record Route(int partition, int leader, String address) {
                 .filter(candidate -> candidate.getName().equals(topic))
                 .findAny()
                 .orElseThrow(() -> new QuorateException(
-                        Reason.UNKNOWN_TOPIC_OR_PARTITION, "The metadata does not hold that topic. Ask for it by name."));
+                        Reason.UNKNOWN_TOPIC_OR_PARTITION,
+                        "The metadata does not hold that topic. Ask for it by name."));
         PartitionInfo partition = info.getPartitions(Partitioner.partition(key, info.getPartitionsCount()));
         return metadata.getBrokersList().stream()
                 .filter(broker -> broker.getId() == partition.getLeader())

@@ -59,13 +59,15 @@ public final class QuorateServer implements AutoCloseable {
     private static void checkBelongs(ServerSettings settings, @Nullable Founding founding) {
         String conflict = founding == null ? null : settings.node().charter().conflictWith(founding);
         if (conflict != null) {
-            throw new ConfigurationException("%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
-                    .formatted(settings.dataDir(), conflict));
+            throw new ConfigurationException(
+                    "%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
+                            .formatted(settings.dataDir(), conflict));
         }
     }
 
     private static ExecutorService worker(String name) {
-        return Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+        return Executors.newSingleThreadExecutor(
+                new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
     }
 
     /** Completes on {@link #close}, or fails with the reason if the node stops by itself, as on a failed sync. */

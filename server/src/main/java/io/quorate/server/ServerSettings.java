@@ -146,13 +146,22 @@ public final class ServerSettings {
             Voters.checkSize(voters.size());
             checkArgument(voters.firstKey() >= 0, "Controller id %s is negative. Use 0 or more.", voters.firstKey());
             Address own = voters.get(nodeId);
-            checkArgument(own != null, "Controller %s is not among the voters, %s. Correct --id or --voters.", nodeId, voters.keySet());
+            checkArgument(
+                    own != null,
+                    "Controller %s is not among the voters, %s. Correct --id or --voters.",
+                    nodeId,
+                    voters.keySet());
             var seen = new HashSet<Address>();
             for (Address address : voters.values()) {
                 checkArgument(seen.add(address), "Two voters have the address %s. Give each its own.", address);
-                checkArgument(!address.isWildcard(), "Others cannot reach a voter at %s. Give its real address in --voters, and the wildcard in --listen.", address);
+                checkArgument(
+                        !address.isWildcard(),
+                        "Others cannot reach a voter at %s. Give its real address in --voters, and the wildcard in --listen.",
+                        address);
             }
-            checkArgument(CLUSTER_ID.matcher(clusterId).matches(), "A cluster id has at most 128 letters, digits, '.', '_' and '-'.");
+            checkArgument(
+                    CLUSTER_ID.matcher(clusterId).matches(),
+                    "A cluster id has at most 128 letters, digits, '.', '_' and '-'.");
             checkTimeout("election timeout", electionTimeout);
             checkTimeout("session timeout", sessionTimeout);
             checkArgument(logRetention.compareTo(MIN_TIMEOUT) >= 0, "The log retention must be at least 100ms.");
@@ -161,7 +170,10 @@ public final class ServerSettings {
         }
 
         private static void checkTimeout(String name, Duration timeout) {
-            checkArgument(timeout.compareTo(MIN_TIMEOUT) >= 0 && timeout.compareTo(MAX_TIMEOUT) <= 0, "The %s must be between 100ms and 1h.", name);
+            checkArgument(
+                    timeout.compareTo(MIN_TIMEOUT) >= 0 && timeout.compareTo(MAX_TIMEOUT) <= 0,
+                    "The %s must be between 100ms and 1h.",
+                    name);
         }
     }
 }

@@ -35,13 +35,14 @@ public final class BrokerNode {
     private final Session session;
     private final IsrKeeper isrKeeper;
     private BrokerMemory.Remembered remembered;
-    private boolean serving;
+    private volatile boolean serving;
 
     public BrokerNode(BrokerProfile profile, BrokerMemory memory, Environment environment) {
         this.id = profile.id();
         this.memory = memory;
         this.remembered = memory.load();
-        var context = new ClientContext(environment, new Controllers(profile.quorum(), remembered.history()), CALL_TIMEOUT_MS);
+        var context = new ClientContext(
+                environment, new Controllers(profile.quorum(), remembered.history()), CALL_TIMEOUT_MS);
         this.clock = context.clock();
         this.calls = new Calls(context, false);
         this.session = new Session(profile, remembered.cleanEpoch(), calls, context);
@@ -50,7 +51,8 @@ public final class BrokerNode {
     }
 
     public List<Endpoint<?, ?>> endpoints() {
-        return List.of(new Endpoint<>(BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, this::describe)));
+        return List.of(new Endpoint<>(
+                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, this::describe)));
     }
 
     public void start() {
@@ -78,7 +80,12 @@ public final class BrokerNode {
         return follower.ageMs();
     }
 
-    private void tick() {
+    /** Whether the cache has reached this process's registration. Any thread may call this. */
+public boolean isServing() {
+return serving;
+}
+
+private void tick() {
         follower.tick();
         session.tick();
         Broker self = session.registrationIn(image());
@@ -90,11 +97,16 @@ public final class BrokerNode {
 
     private Iterator<ClusterMetadata> describe(DescribeCluster request) {
         if (!serving) {
-            throw new Refusal(Reason.BROKER_NOT_AVAILABLE, "Broker %d has not yet caught up with the quorum. Ask again, or ask another.".formatted(id));
+            throw new Refusal(
+                    Reason.BROKER_NOT_AVAILABLE,
+                    "Broker %d has not yet caught up with the quorum. Ask again, or ask another.".formatted(id));
         }
         long ageMs = ageMs();
-        Iterator<Answer> parts = Queries.answer(image(), Read.newBuilder().setDescribeCluster(request).build(), id);
-        return Iterators.transform(parts, part -> part.getClusterMetadata().toBuilder().setAgeMs(ageMs).build());
+        Iterator<Answer> parts = Queries.answer(
+                image(), Read.newBuilder().setDescribeCluster(request).build(), id);
+        return Iterators.transform(
+                parts,
+                part -> part.getClusterMetadata().toBuilder().setAgeMs(ageMs).build());
     }
 
     private void remember(BrokerMemory.Remembered next) {

@@ -52,7 +52,8 @@ final class IsrKeeper {
         }
         var request = AlterIsr.newBuilder().setBrokerId(self.id()).setBrokerEpoch(self.epoch());
         var asked = new ArrayList<UUID>();
-        for (Iterator<UUID> ids = unchecked.iterator(); ids.hasNext() && request.getChangesCount() < CHANGES_PER_REQUEST; ) {
+        for (Iterator<UUID> ids = unchecked.iterator();
+                ids.hasNext() && request.getChangesCount() < CHANGES_PER_REQUEST; ) {
             Topic topic = image.topic(ids.next());
             ids.remove();
             if (topic != null && addChanges(image, topic, request)) {
@@ -63,18 +64,25 @@ final class IsrKeeper {
             return;
         }
         inFlight = true;
-        calls.submit(Request.newBuilder().setWrite(Write.newBuilder().setAlterIsr(request)).build(), reply -> {
-            inFlight = false;
-            awaitedOffset = reply.getResult().getOffset();
-            unchecked.addAll(asked);
-        });
+        calls.submit(
+                Request.newBuilder()
+                        .setWrite(Write.newBuilder().setAlterIsr(request))
+                        .build(),
+                reply -> {
+                    inFlight = false;
+                    awaitedOffset = reply.getResult().getOffset();
+                    unchecked.addAll(asked);
+                });
     }
 
     private static boolean addChanges(MetadataImage image, Topic topic, AlterIsr.Builder request) {
         int before = request.getChangesCount();
-        for (int index = 0; index < topic.partitionCount() && request.getChangesCount() < CHANGES_PER_REQUEST; index++) {
+        for (int index = 0;
+                index < topic.partitionCount() && request.getChangesCount() < CHANGES_PER_REQUEST;
+                index++) {
             Partition partition = topic.partition(index);
-            if (partition.leader() != request.getBrokerId() || partition.isr().length() == partition.replicas().length()) {
+            if (partition.leader() != request.getBrokerId()
+                    || partition.isr().length() == partition.replicas().length()) {
                 continue;
             }
             if ((long) request.getChangesCount() * partition.replicas().length() > MEMBERS_PER_REQUEST) {

@@ -72,7 +72,9 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
             complained = true;
             NodeStatus status = uplink.status();
-            String why = status == null || status.hasLeaderId() ? uplink.whyUnreachable() : NodeStatuses.whyLeaderless(status);
+            String why = status == null || status.hasLeaderId()
+                    ? uplink.whyUnreachable()
+                    : NodeStatuses.whyLeaderless(status);
             LOG.warn("The cache is falling behind. {}", Objects.requireNonNullElse(why, "The log is arriving slowly."));
         }
     }
@@ -81,7 +83,8 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     public void onStreamChanged() {
         loading = null;
         if (uplink.status() != null) {
-            uplink.send(FollowRequest.newBuilder().setAfterOffset(image.offset()).build());
+            uplink.send(
+                    FollowRequest.newBuilder().setAfterOffset(image.offset()).build());
         }
     }
 
@@ -117,7 +120,11 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         if (last) {
             MetadataImage before = image;
             MetadataImage after = loader.finish();
-            verify(after.offset() > before.offset(), "offset %s would take the cache back from %s", after.offset(), before.offset());
+            verify(
+                    after.offset() > before.offset(),
+                    "offset %s would take the cache back from %s",
+                    after.offset(),
+                    before.offset());
             image = after;
             LOG.info("Caught up to offset {} by snapshot", after.offset());
             listener.onChange(after, MetadataDelta.between(before, after));
@@ -128,7 +135,8 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     public void onForeign(String problem) {
         // Once it is serving, a broker does better to keep its cache and wait for its own quorum to return.
         if (!everInTouch) {
-            throw new ConfigurationException(problem + " Correct --quorum, or give this broker an empty --data-dir to join that cluster.");
+            throw new ConfigurationException(
+                    problem + " Correct --quorum, or give this broker an empty --data-dir to join that cluster.");
         }
     }
 }

@@ -106,7 +106,9 @@ final class Session {
         long nowMs = clock.nowMs();
         if (onShutDown != null && epoch == UNREGISTERED) {
             end(OptionalLong.empty());
-        } else if (onShutDown != null && !ended && (nowMs - answeredAtMs > SHUTDOWN_SILENCE_MS || nowMs - shutdownSinceMs > MAX_SHUTDOWN_MS)) {
+        } else if (onShutDown != null
+                && !ended
+                && (nowMs - answeredAtMs > SHUTDOWN_SILENCE_MS || nowMs - shutdownSinceMs > MAX_SHUTDOWN_MS)) {
             LOG.warn("Stopping without handing over: the quorum did not confirm it in time");
             end(OptionalLong.empty());
         }
@@ -116,7 +118,8 @@ final class Session {
         boolean eager = callsInFlight == 0 && (!active || anyShuttingDown || onShutDown != null);
         long intervalMs = Math.min(quorum.getSessionTimeoutMs() / 4, eager ? EAGER_INTERVAL_MS : MAX_INTERVAL_MS);
         // The leader takes a broken stream for a crash unless a heartbeat follows at once.
-        boolean due = nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && streamVersion != calls.writeStreamVersion());
+        boolean due =
+                nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && streamVersion != calls.writeStreamVersion());
         if (due && epoch != UNREGISTERED) {
             heartbeat();
         } else if (due && callsInFlight == 0) {
@@ -145,7 +148,9 @@ final class Session {
             }
             case QUORUM_UNAVAILABLE, OUTCOME_UNKNOWN, BUSY -> duplicateTerm = -1;
             case DUPLICATE_BROKER_REGISTRATION -> awaitPredecessor();
-            default -> throw new ConfigurationException(reply.getFailure().getReason() + ": " + reply.getFailure().getMessage());
+            default ->
+                throw new ConfigurationException(reply.getFailure().getReason() + ": "
+                        + reply.getFailure().getMessage());
         }
     }
 
@@ -159,8 +164,9 @@ final class Session {
             duplicateTerm = status.getTerm();
             duplicateSinceMs = clock.nowMs();
         } else if (clock.nowMs() - duplicateSinceMs > status.getSessionTimeoutMs() * 5 / 4 + MAX_INTERVAL_MS) {
-            throw new ConfigurationException("%s: Another running broker has the id %d. Stop it, or choose another --id."
-                    .formatted(Reason.DUPLICATE_BROKER_REGISTRATION, profile.id()));
+            throw new ConfigurationException(
+                    "%s: Another running broker has the id %d. Stop it, or choose another --id."
+                            .formatted(Reason.DUPLICATE_BROKER_REGISTRATION, profile.id()));
         }
     }
 

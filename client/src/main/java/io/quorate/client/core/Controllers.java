@@ -65,7 +65,8 @@ public final class Controllers {
             return null;
         }
         if (history != null && !history.equals(status.getHistory())) {
-            return "belongs to %s, not %s".formatted(Histories.describe(status.getHistory()), Histories.describe(history));
+            return "belongs to %s, not %s"
+                    .formatted(Histories.describe(status.getHistory()), Histories.describe(history));
         }
         history = status.getHistory();
         sawOffset(status.getOffset());

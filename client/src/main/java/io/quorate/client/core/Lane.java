@@ -60,11 +60,14 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     void submit(Request request, boolean once, Consumer<Reply> onOutcome) {
-        
+
         if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES) {
-            onOutcome.accept(Reply.newBuilder().setFailure(RequestBatcher.tooLarge(request)).build());
+            onOutcome.accept(Reply.newBuilder()
+                    .setFailure(RequestBatcher.tooLarge(request))
+                    .build());
         } else if (pending.size() >= MAX_PENDING) {
-            onOutcome.accept(failure(Reason.BUSY, "This client has %d calls waiting. Let some finish.".formatted(MAX_PENDING)));
+            onOutcome.accept(
+                    failure(Reason.BUSY, "This client has %d calls waiting. Let some finish.".formatted(MAX_PENDING)));
         } else {
             var call = new PendingCall(++lastId, request, once, onOutcome);
             await(call);
@@ -87,7 +90,10 @@ final class Lane implements Uplink.Listener<Replies> {
         uplink.want(!pending.isEmpty());
         NodeStatus status = uplink.status();
         // A write that is kept back while there is no leader is known to have done nothing.
-        if (status == null || (needsLeader && !status.hasLeaderId()) || scheduler.monotonicMs() < resumeAtMs || pending.isEmpty()) {
+        if (status == null
+                || (needsLeader && !status.hasLeaderId())
+                || scheduler.monotonicMs() < resumeAtMs
+                || pending.isEmpty()) {
             return;
         }
         long firstIncomplete = oldest().id;
@@ -95,7 +101,10 @@ final class Lane implements Uplink.Listener<Replies> {
             PendingCall call = unsent.remove();
             if (pending.containsKey(call.id)) {
                 inFlight++;
-                batcher.add(call.attempt(clientId, firstIncomplete, context.controllers().offset()), uplink::send);
+                batcher.add(
+                        call.attempt(
+                                clientId, firstIncomplete, context.controllers().offset()),
+                        uplink::send);
             }
         }
         batcher.flush(uplink::send);
@@ -152,7 +161,8 @@ final class Lane implements Uplink.Listener<Replies> {
         }
         if (!call.parts.isEmpty() && reply.hasAnswer()) {
             call.parts.add(reply.getAnswer());
-            call.onOutcome.accept(Reply.newBuilder().setAnswer(Answers.merge(call.parts)).build());
+            call.onOutcome.accept(
+                    Reply.newBuilder().setAnswer(Answers.merge(call.parts)).build());
         } else {
             call.onOutcome.accept(reply);
         }
@@ -233,6 +243,8 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     private static Reply failure(Reason reason, String message) {
-        return Reply.newBuilder().setFailure(Failure.newBuilder().setReason(reason).setMessage(message)).build();
+        return Reply.newBuilder()
+                .setFailure(Failure.newBuilder().setReason(reason).setMessage(message))
+                .build();
     }
 }

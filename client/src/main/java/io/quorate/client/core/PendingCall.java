@@ -24,7 +24,8 @@ final class PendingCall {
     /** An attempt may have had an effect, or may yet have one. */
     boolean inDoubt;
 
-    @Nullable Failure lastFailure;
+    @Nullable
+    Failure lastFailure;
 
     PendingCall(long id, Request request, boolean once, Consumer<Reply> onOutcome) {
         this.id = id;

@@ -13,7 +13,13 @@ public final class Statuses {
             return "is another kind of server";
         }
         Throwable cause = reason.getCause();
-        String detail = cause == null ? reason.getDescription() : Throwables.getRootCause(cause).getMessage();
-        return "failed: " + Objects.requireNonNullElse(detail, reason.getCode().name()).lines().findFirst().orElse("");
+        String detail = cause == null
+                ? reason.getDescription()
+                : Throwables.getRootCause(cause).getMessage();
+        return "failed: "
+                + Objects.requireNonNullElse(detail, reason.getCode().name())
+                        .lines()
+                        .findFirst()
+                        .orElse("");
     }
 }

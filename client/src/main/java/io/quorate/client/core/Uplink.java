@@ -122,7 +122,8 @@ public final class Uplink<Q, R> {
         candidates.forEach(candidate -> problems.putIfAbsent(candidate.address, "does not answer"));
         return problems.entrySet().stream()
                 .map(problem -> problem.getKey() + " " + problem.getValue())
-                .collect(Collectors.joining("; ", "No controller can be reached (", "). Check the address, and that it is running."));
+                .collect(Collectors.joining(
+                        "; ", "No controller can be reached (", "). Check the address, and that it is running."));
     }
 
     public void tick() {
@@ -153,8 +154,10 @@ public final class Uplink<Q, R> {
     }
 
     private Stream<Address> worthTrying(int rank) {
-        Stream<Address> addresses = (preference == Preference.NAMED ? controllers.named() : controllers.all()).stream()
-                .filter(address -> candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
+        Stream<Address> addresses = (preference == Preference.NAMED ? controllers.named() : controllers.all())
+                .stream()
+                        .filter(address ->
+                                candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
         Connection attached = current;
         // Silence may be the connection's fault alone, so its address is worth another try.
         if (attached == null || rank == SILENT) {

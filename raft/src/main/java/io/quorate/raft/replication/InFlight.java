@@ -1,6 +1,5 @@
 package io.quorate.raft.replication;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.raft.Entry;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -146,7 +146,9 @@ public final class Progress {
     private void sendSnapshot(long nowMs) {
         boolean reachable = isReachable(nowMs);
         // A follower that was away, or too slow, starts over with the newest.
-        if (snapshot == null || snapshot.snapshotIndex() < (reachable ? log.startIndex() : log.newestSnapshot().getIndex())) {
+        if (snapshot == null
+                || snapshot.snapshotIndex()
+                        < (reachable ? log.startIndex() : log.newestSnapshot().getIndex())) {
             snapshot = new SnapshotSender(replica, log, outbox, timing);
             inFlight.clear();
         }

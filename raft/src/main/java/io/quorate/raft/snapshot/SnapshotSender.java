@@ -1,6 +1,5 @@
 package io.quorate.raft.snapshot;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;

@@ -23,12 +23,12 @@ public interface LogView {
     List<SnapshotMeta> snapshots();
 
     /** The last of {@link #snapshots}, or an empty one at index 0. */
-default SnapshotMeta newestSnapshot() {
-List<SnapshotMeta> kept = snapshots();
-return kept.isEmpty() ? SnapshotMeta.getDefaultInstance() : kept.get(kept.size() - 1);
-}
+    default SnapshotMeta newestSnapshot() {
+        List<SnapshotMeta> kept = snapshots();
+        return kept.isEmpty() ? SnapshotMeta.getDefaultInstance() : kept.get(kept.size() - 1);
+    }
 
-/** Whether a leader's snapshot has replaced the log and is not yet readable from the store. */
+    /** Whether a leader's snapshot has replaced the log and is not yet readable from the store. */
     boolean isInstalling();
 
     /** The size of the entries that are not yet both committed and synced here. */

@@ -3,7 +3,6 @@ package io.quorate.raft.state;
 import static com.google.common.base.Verify.verify;
 import static com.google.common.base.Verify.verifyNotNull;
 
-import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.SnapshotMeta;
@@ -170,8 +169,6 @@ public final class RaftLog implements LogView {
     public List<SnapshotMeta> snapshots() {
         return Collections.unmodifiableList(snapshots);
     }
-
-    
 
     public ByteString chunk(SnapshotMeta snapshot, int chunk) {
         return store.chunk(snapshot, chunk);

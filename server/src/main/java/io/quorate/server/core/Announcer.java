@@ -70,8 +70,11 @@ final class Announcer {
         if (raft.isVoter()) {
             LOG.info("Controller {} is a voter in {}", raft.self().getNodeId(), cluster);
         } else {
-            LOG.warn("Controller {} is a learner in {}: this is not the data directory that it voted with,"
-                    + " so it serves reads but counts toward no majority", raft.self().getNodeId(), cluster);
+            LOG.warn(
+                    "Controller {} is a learner in {}: this is not the data directory that it voted with,"
+                            + " so it serves reads but counts toward no majority",
+                    raft.self().getNodeId(),
+                    cluster);
         }
         return true;
     }

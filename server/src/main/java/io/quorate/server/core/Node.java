@@ -50,9 +50,11 @@ public final class Node {
         this.turn = new Turn(scheduler, this::turn);
         this.raft = new Raft(settings.charter(), timing, settings.raftLimits(), disk.store(), environment.random());
         this.state = new CommittedState(raft.log());
-        this.snapshots = new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
+        this.snapshots =
+                new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
         this.peers = new Peers(raft, settings.voters(), settings.version(), environment.dialer(), timing, clock, turn);
-        var view = new NodeView(raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
+        var view = new NodeView(
+                raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
         this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, turn);
         this.streams = new Streams(handler, view, offset -> new LogCursor(raft.log(), state, offset), scheduler, clock);
         this.announcer = new Announcer(raft, view, timing);
@@ -74,8 +76,10 @@ public final class Node {
     public void handOver(Runnable done) {
         long nowMs = clock.nowMs();
         Optional<Progress> successor = raft.followers().stream()
-                .filter(follower -> follower.isReachable(nowMs) && peers.isConnected(follower.replica().getNodeId()))
-                .filter(follower -> follower.replica().equals(raft.voterWithId(follower.replica().getNodeId())))
+                .filter(follower -> follower.isReachable(nowMs)
+                        && peers.isConnected(follower.replica().getNodeId()))
+                .filter(follower -> follower.replica()
+                        .equals(raft.voterWithId(follower.replica().getNodeId())))
                 .max(Comparator.comparingLong(Progress::durableIndex));
         if (successor.isEmpty()) {
             done.run();
@@ -108,7 +112,7 @@ public final class Node {
 
     private void turn() {
         long nowMs = clock.nowMs();
-        
+
         handler.dispatch(nowMs);
         Effects effects = raft.flush(nowMs);
         if (!effects.write().isEmpty()) {

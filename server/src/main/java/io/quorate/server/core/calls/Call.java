@@ -28,6 +28,7 @@ record Call(Caller caller, Request request, long arrivedAtMs) {
     }
 
     static Reply.Builder failure(Reason reason, String message) {
-        return Reply.newBuilder().setFailure(Failure.newBuilder().setReason(reason).setMessage(message));
+        return Reply.newBuilder()
+                .setFailure(Failure.newBuilder().setReason(reason).setMessage(message));
     }
 }

@@ -6,4 +6,5 @@ import io.quorate.transport.Address;
 import java.util.Map;
 
 /** What request handling needs to know of the node's settings. */
-public record CallSettings(Map<Integer, Address> addresses, Timing timing, CallLimits limits, ControllerSettings controller) {}
+public record CallSettings(
+        Map<Integer, Address> addresses, Timing timing, CallLimits limits, ControllerSettings controller) {}

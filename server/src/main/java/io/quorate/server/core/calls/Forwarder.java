@@ -53,7 +53,10 @@ final class Forwarder implements Link.Listener<Replies> {
             heard = false;
             quietSinceMs = nowMs;
         }
-        if (link != null && (leader == null || leader.getNodeId() != leaderId || nowMs - quietSinceMs > 2 * timing.patienceMs())) {
+        if (link != null
+                && (leader == null
+                        || leader.getNodeId() != leaderId
+                        || nowMs - quietSinceMs > 2 * timing.patienceMs())) {
             drop();
         }
     }
@@ -114,7 +117,8 @@ final class Forwarder implements Link.Listener<Replies> {
         greeted = false;
         for (Call call : inFlight.values()) {
             Reason reason = call.request().hasRead() ? Reason.QUORUM_UNAVAILABLE : Reason.OUTCOME_UNKNOWN;
-            call.fail(reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(leaderId));
+            call.fail(
+                    reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(leaderId));
         }
         inFlight.clear();
     }

@@ -85,7 +85,8 @@ final class Leadership {
         }
         Decision decision = controller.decide(tip.image(), write, nowMs);
         if (decision instanceof Decision.Append append) {
-            tip.append(append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
+            tip.append(
+                    append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
             written.add(new Held(call, success(append.result(), tip.image().offset()), tip.index(), 0));
         } else if (decision instanceof Decision.Unchanged unchanged) {
             if (write.getId().getRetry()) {
@@ -110,7 +111,8 @@ final class Leadership {
                     ? Reply.newBuilder().setFailure(receipt.getRefusal())
                     : success(receipt.getResult(), logged.offset());
         }
-        if (id.getFirstIncomplete() > id.getSequence() || id.getAfterOffset() > tip.image().offset()) {
+        if (id.getFirstIncomplete() > id.getSequence()
+                || id.getAfterOffset() > tip.image().offset()) {
             return Call.failure(
                     Reason.INVALID_REQUEST,
                     "A write's first_incomplete may not exceed its sequence, nor its after_offset the log's last offset.");
@@ -145,7 +147,9 @@ final class Leadership {
     }
 
     private void release(Deque<Held> queue, long grantedTicket) {
-        while (!queue.isEmpty() && queue.element().index() <= committed.appliedIndex() && queue.element().ticket() <= grantedTicket) {
+        while (!queue.isEmpty()
+                && queue.element().index() <= committed.appliedIndex()
+                && queue.element().ticket() <= grantedTicket) {
             Held held = queue.remove();
             held.call().reply(held.reply());
         }
@@ -153,7 +157,9 @@ final class Leadership {
 
     /** The next leader may yet commit what this one wrote, so those writes have not failed. */
     void abandon() {
-        written.forEach(held -> held.call().fail(Reason.OUTCOME_UNKNOWN, "The leader changed before the write was committed."));
-        unwritten.forEach(held -> held.call().fail(Reason.QUORUM_UNAVAILABLE, "The leader changed before it could answer."));
+        written.forEach(
+                held -> held.call().fail(Reason.OUTCOME_UNKNOWN, "The leader changed before the write was committed."));
+        unwritten.forEach(
+                held -> held.call().fail(Reason.QUORUM_UNAVAILABLE, "The leader changed before it could answer."));
     }
 }

@@ -1,6 +1,6 @@
 package io.quorate.server.core.calls;
-import io.quorate.proto.NodeStatuses;
 
+import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.QuorumStatus;
@@ -23,7 +23,13 @@ public final class NodeView {
     private final long sessionTimeoutMs;
     private final Ticker clock;
 
-    public NodeView(Raft raft, CommittedState state, Peers peers, Map<Integer, Address> addresses, long sessionTimeoutMs, Ticker clock) {
+    public NodeView(
+            Raft raft,
+            CommittedState state,
+            Peers peers,
+            Map<Integer, Address> addresses,
+            long sessionTimeoutMs,
+            Ticker clock) {
         this.raft = raft;
         this.state = state;
         this.peers = peers;
@@ -41,10 +47,12 @@ public final class NodeView {
     }
 
     /** Why a call could not get the leader's part done. */
-String whyLeaderless() {
-NodeStatus status = status();
-return status.hasLeaderId() ? "Controller %d could not get an answer from the leader in time.".formatted(status.getNodeId()) : NodeStatuses.whyLeaderless(status);
-}
+    String whyLeaderless() {
+        NodeStatus status = status();
+        return status.hasLeaderId()
+                ? "Controller %d could not get an answer from the leader in time.".formatted(status.getNodeId())
+                : NodeStatuses.whyLeaderless(status);
+    }
 
     public NodeStatus status() {
         var status = NodeStatus.newBuilder()
@@ -69,7 +77,8 @@ return status.hasLeaderId() ? "Controller %d could not get an answer from the le
                 .setClusterId(own.getHistory().getClusterId())
                 .setLeaderId(own.hasLeaderId() ? own.getLeaderId() : -1)
                 .setTerm(own.getTerm());
-        addresses.forEach((nodeId, address) -> quorum.addMembers(member(nodeId, quorum.getLeaderId()).setAddress(address.toString())));
+        addresses.forEach((nodeId, address) ->
+                quorum.addMembers(member(nodeId, quorum.getLeaderId()).setAddress(address.toString())));
         return Answer.newBuilder().setQuorumStatus(quorum).build();
     }
 

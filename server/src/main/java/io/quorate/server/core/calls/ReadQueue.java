@@ -43,7 +43,9 @@ final class ReadQueue {
         if (!isLinearizable(read) && state.image().offset() >= neededOffset) {
             serve(call);
         } else if (view.isTakingSnapshot()) {
-            call.fail(Reason.QUORUM_UNAVAILABLE, "Controller %d is catching up by snapshot. Ask another.".formatted(nodeId()));
+            call.fail(
+                    Reason.QUORUM_UNAVAILABLE,
+                    "Controller %d is catching up by snapshot. Ask another.".formatted(nodeId()));
         } else if (forTicket.size() + forIndex.size() + forOffset.size() >= maxCalls) {
             call.fail(Reason.BUSY, "Controller %d has %d reads waiting. Retry shortly.".formatted(nodeId(), maxCalls));
         } else if (isLinearizable(read)) {
@@ -69,9 +71,15 @@ final class ReadQueue {
     /** Fails the reads that arrived before that time, so that their callers can try elsewhere. */
     void expire(long arrivedBeforeMs) {
         expire(forTicket, arrivedBeforeMs, waiting -> view.whyLeaderless());
-        expire(forIndex, arrivedBeforeMs, waiting -> "Controller %d is still catching up. Ask another.".formatted(nodeId()));
-        expire(forOffset, arrivedBeforeMs, waiting -> "Controller %d has reached offset %d, not yet %d."
-                .formatted(nodeId(), state.image().offset(), waiting.until()));
+        expire(
+                forIndex,
+                arrivedBeforeMs,
+                waiting -> "Controller %d is still catching up. Ask another.".formatted(nodeId()));
+        expire(
+                forOffset,
+                arrivedBeforeMs,
+                waiting -> "Controller %d has reached offset %d, not yet %d."
+                        .formatted(nodeId(), state.image().offset(), waiting.until()));
     }
 
     private static void expire(Queue<Waiting> queue, long arrivedBeforeMs, Function<Waiting, String> why) {

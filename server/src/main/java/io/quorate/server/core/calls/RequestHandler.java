@@ -42,7 +42,8 @@ public final class RequestHandler {
     private @Nullable Leadership leadership;
     private long grantedTicket;
 
-    public RequestHandler(Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Turn turn) {
+    public RequestHandler(
+            Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Turn turn) {
         this.raft = raft;
         this.state = state;
         this.view = view;
@@ -52,7 +53,8 @@ public final class RequestHandler {
         this.turn = turn;
         this.reads = new ReadQueue(raft, state, view, settings.limits().calls());
         this.transfers = new Transfers(raft, state, settings.timing());
-        this.forwarder = new Forwarder(environment.dialer(), settings.addresses(), settings.timing(), settings.limits(), turn);
+        this.forwarder =
+                new Forwarder(environment.dialer(), settings.addresses(), settings.timing(), settings.limits(), turn);
     }
 
     public void handle(Caller caller, Request request, long nowMs) {
@@ -60,7 +62,7 @@ public final class RequestHandler {
         Read read = request.getRead();
         if (request.getCallCase() == Request.CallCase.CALL_NOT_SET) {
             call.fail(Reason.INVALID_REQUEST, "The request holds no call that this controller knows.");
-        } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES ) {
+        } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES) {
             call.reply(Reply.newBuilder().setFailure(RequestBatcher.tooLarge(request)));
         } else if (request.hasRead() && !(read.hasDescribeQuorum() && ReadQueue.isLinearizable(read))) {
             reads.add(call);
@@ -75,9 +77,11 @@ public final class RequestHandler {
         if (leadership != null && write.hasHeartbeat()) {
             // Counted on arrival: a broker is no less alive for our queue being long.
             Caller caller = call.caller();
-            leadership.heard(write.getHeartbeat(), caller.isForwarder() ? Controller.NO_STREAM : caller.streamId(), nowMs);
+            leadership.heard(
+                    write.getHeartbeat(), caller.isForwarder() ? Controller.NO_STREAM : caller.streamId(), nowMs);
         }
-        if (forLeader.size() >= settings.limits().calls() || queuedBytes >= settings.limits().queuedBytes()) {
+        if (forLeader.size() >= settings.limits().calls()
+                || queuedBytes >= settings.limits().queuedBytes()) {
             failBusy(call);
             return;
         }
@@ -104,11 +108,11 @@ public final class RequestHandler {
     }
 
     /** Whether another {@link #dispatch} would get further with no new input. */
-public boolean canDispatch() {
-return canTakeOffice() || (leadership != null && !forLeader.isEmpty() && leadership.hasRoom());
-}
+    public boolean canDispatch() {
+        return canTakeOffice() || (leadership != null && !forLeader.isEmpty() && leadership.hasRoom());
+    }
 
-private void followRole(long nowMs) {
+    private void followRole(long nowMs) {
         endLeadershipIfOver();
         if (canTakeOffice()) {
             var tip = new Tip(raft, state, scheduler, settings.limits().receiptBytes());
@@ -118,11 +122,13 @@ private void followRole(long nowMs) {
     }
 
     /** Until its own first entry is applied, a leader's state may lack what its predecessors wrote. */
-private boolean canTakeOffice() {
-return leadership == null && raft.isLeader() && state.appliedIndex() == raft.log().lastIndex();
-}
+    private boolean canTakeOffice() {
+        return leadership == null
+                && raft.isLeader()
+                && state.appliedIndex() == raft.log().lastIndex();
+    }
 
-private void endLeadershipIfOver() {
+    private void endLeadershipIfOver() {
         if (leadership != null && leadership.isOver()) {
             leadership.abandon();
             leadership = null;
@@ -188,7 +194,10 @@ private void endLeadershipIfOver() {
     }
 
     private void failBusy(Call call) {
-        call.fail(Reason.BUSY, "Controller %d has more writes waiting than it can take. Retry shortly.".formatted(raft.self().getNodeId()));
+        call.fail(
+                Reason.BUSY,
+                "Controller %d has more writes waiting than it can take. Retry shortly."
+                        .formatted(raft.self().getNodeId()));
     }
 
     @CanIgnoreReturnValue

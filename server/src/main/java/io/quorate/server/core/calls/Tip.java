@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The leader's state with everything that it has proposed. Writes are decided against it; nobody is shown it. */
 final class Tip {
-    private static final List<MetadataRecord> NO_OP = List.of(MetadataRecord.newBuilder().setNoOp(NoOpRecord.getDefaultInstance()).build());
+    private static final List<MetadataRecord> NO_OP = List.of(
+            MetadataRecord.newBuilder().setNoOp(NoOpRecord.getDefaultInstance()).build());
 
     private final Raft raft;
     private final CommittedState committed;

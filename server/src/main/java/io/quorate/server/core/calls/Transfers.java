@@ -29,11 +29,16 @@ final class Transfers {
         int nodeId = call.request().getTransfer().getNodeId();
         Replica target = raft.voterWithId(nodeId);
         if (target == null) {
-            call.fail(Reason.VOTER_NOT_FOUND, "No voter has the id %d. `quorate quorum status` lists them.".formatted(nodeId));
+            call.fail(
+                    Reason.VOTER_NOT_FOUND,
+                    "No voter has the id %d. `quorate quorum status` lists them.".formatted(nodeId));
         } else if (target.equals(raft.self())) {
             leadership.confirm(call, Reply.newBuilder().setResult(result()));
-        } else if (raft.followers().stream().anyMatch(follower -> follower.replica().equals(target) && follower.isSilent(nowMs))) {
-            call.fail(Reason.TRANSFER_FAILED, "Voter %d is not in touch with the leader. Start it, or choose another.".formatted(nodeId));
+        } else if (raft.followers().stream()
+                .anyMatch(follower -> follower.replica().equals(target) && follower.isSilent(nowMs))) {
+            call.fail(
+                    Reason.TRANSFER_FAILED,
+                    "Voter %d is not in touch with the leader. Start it, or choose another.".formatted(nodeId));
         } else {
             raft.transferTo(target, nowMs);
             waiting.add(new Waiting(call, target, nowMs + 2 * timing.patienceMs()));
@@ -51,9 +56,11 @@ final class Transfers {
         if (transfer.target().equals(raft.leader())) {
             transfer.call().succeed(result());
         } else if (raft.canPropose()) {
-            transfer.call().fail(
-                    Reason.TRANSFER_FAILED,
-                    "Voter %d did not take over in time, and the leader is unchanged. Check its log.".formatted(nodeId));
+            transfer.call()
+                    .fail(
+                            Reason.TRANSFER_FAILED,
+                            "Voter %d did not take over in time, and the leader is unchanged. Check its log."
+                                    .formatted(nodeId));
         } else if (nowMs >= transfer.deadlineMs()) {
             transfer.call().fail(Reason.OUTCOME_UNKNOWN, "Voter %d was not seen to take over.".formatted(nodeId));
         } else {

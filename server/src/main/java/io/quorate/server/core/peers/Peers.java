@@ -38,7 +38,14 @@ public final class Peers {
     private final String version;
     private final Map<Integer, Peer> peers = new TreeMap<>();
 
-    public Peers(Raft raft, Map<Integer, Address> addresses, String version, Dialer dialer, Timing timing, Ticker clock, Turn turn) {
+    public Peers(
+            Raft raft,
+            Map<Integer, Address> addresses,
+            String version,
+            Dialer dialer,
+            Timing timing,
+            Ticker clock,
+            Turn turn) {
         this.raft = raft;
         this.dialer = dialer;
         this.timing = timing;
@@ -85,7 +92,10 @@ public final class Peers {
     private final class Peer implements Link.Listener<Nothing> {
         final int nodeId;
         final Address address;
-        @Nullable Link<PeerFrame> link;
+
+        @Nullable
+        Link<PeerFrame> link;
+
         String version = "";
         int inboundLinks;
         private int failures;
@@ -139,8 +149,9 @@ public final class Peers {
         }
 
         private void rejected(Status reason) {
-            String problem = "The controller at %s turns this node away: %s. Check --id, --voters, --cluster-id and --data-dir."
-                    .formatted(address, reason.getDescription());
+            String problem =
+                    "The controller at %s turns this node away: %s. Check --id, --voters, --cluster-id and --data-dir."
+                            .formatted(address, reason.getDescription());
             if (raft.founding() == null && reason.getCode() == REJECTED_BY_MEMBER.getCode()) {
                 throw new ConfigurationException(problem);
             }
@@ -169,7 +180,8 @@ public final class Peers {
             }
             Rejection rejection = raft.receive(frame.getMessage(), clock.nowMs());
             if (rejection != null) {
-                Status status = (rejection.byMember() ? REJECTED_BY_MEMBER : REJECTED_BY_FOUNDER).withDescription(rejection.reason());
+                Status status = (rejection.byMember() ? REJECTED_BY_MEMBER : REJECTED_BY_FOUNDER)
+                        .withDescription(rejection.reason());
                 link.close(status);
                 onClosed(status);
                 return;

@@ -10,7 +10,6 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.raft.state.LogView;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
 
 /** The image and receipts at the last applied entry: the only state that a node ever shows. */
 public final class CommittedState {

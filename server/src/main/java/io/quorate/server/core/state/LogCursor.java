@@ -59,7 +59,10 @@ public final class LogCursor {
             for (Entry entry : log.entries(nextIndex, state.appliedIndex(), READ_BYTES)) {
                 nextIndex++;
                 if (entry.hasData()) {
-                    batches.add(CommittedBatch.newBuilder().setTerm(entry.getTerm()).setBatch(entry.getData()).build());
+                    batches.add(CommittedBatch.newBuilder()
+                            .setTerm(entry.getTerm())
+                            .setBatch(entry.getData())
+                            .build());
                 }
             }
         }
@@ -100,7 +103,9 @@ public final class LogCursor {
     private static long baseOffsetOf(ByteString batch) {
         try {
             CodedInputStream fields = batch.newCodedInput();
-            return WireFormat.getTagFieldNumber(fields.readTag()) == Batch.BASE_OFFSET_FIELD_NUMBER ? fields.readInt64() : 0;
+            return WireFormat.getTagFieldNumber(fields.readTag()) == Batch.BASE_OFFSET_FIELD_NUMBER
+                    ? fields.readInt64()
+                    : 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

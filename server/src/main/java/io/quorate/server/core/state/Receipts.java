@@ -2,7 +2,6 @@ package io.quorate.server.core.state;
 
 import static com.google.common.base.Verify.verify;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.api.WriteId;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.ClientReceipts;
@@ -154,11 +153,15 @@ public final class Receipts {
                             .setLastOffset(client.lastOffset)
                             .setForgottenThrough(client.forgottenThrough);
                 }
-                encoded.addItems(ClientReceipts.Item.newBuilder().setOffset(logged.offset()).setReceipt(logged.receipt()));
+                encoded.addItems(ClientReceipts.Item.newBuilder()
+                        .setOffset(logged.offset())
+                        .setReceipt(logged.receipt()));
                 chunkBytes += logged.bytes();
             }
         }
-        return chunks.stream().map(chunk -> chunk.setForgottenThrough(forgottenThrough).build()).toList();
+        return chunks.stream()
+                .map(chunk -> chunk.setForgottenThrough(forgottenThrough).build())
+                .toList();
     }
 
     void load(ReceiptsChunk chunk) {

@@ -1,6 +1,5 @@
 package io.quorate.server.core.state;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.state.LogView;
 import java.util.List;
@@ -29,12 +28,16 @@ public record Retention(long maxAgeMs, long maxBytes) {
      */
     @Nullable
     SnapshotMeta trimPoint(LogView log, CommittedState state, long neededIndex, long wallClockMs) {
-        List<SnapshotMeta> ahead = log.snapshots().stream().filter(kept -> kept.getIndex() > log.startIndex()).toList();
-        long logBytes = state.unsnapshottedBytes() + ahead.stream().mapToLong(SnapshotMeta::getLogBytes).sum();
+        List<SnapshotMeta> ahead = log.snapshots().stream()
+                .filter(kept -> kept.getIndex() > log.startIndex())
+                .toList();
+        long logBytes = state.unsnapshottedBytes()
+                + ahead.stream().mapToLong(SnapshotMeta::getLogBytes).sum();
         SnapshotMeta point = null;
         for (SnapshotMeta snapshot : ahead) {
             boolean expired = logBytes > maxBytes || wallClockMs - snapshot.getCreatedMs() >= maxAgeMs;
-            boolean needed = snapshot.getIndex() > neededIndex && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log));
+            boolean needed =
+                    snapshot.getIndex() > neededIndex && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log));
             if (!expired || needed) {
                 break;
             }

@@ -1,7 +1,6 @@
 package io.quorate.server.core.state;
 
 import com.google.common.base.VerifyException;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.protobuf.ByteString;
 import io.quorate.metadata.ImageChunks;
@@ -12,19 +11,27 @@ import io.quorate.proto.log.ReceiptsChunk;
 import io.quorate.proto.log.SnapshotChunk;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.store.StoreReader;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** What a snapshot holds, and its encoding. */
 record SnapshotContent(MetadataImage image, Receipts receipts) {
     /** Takes the receipts as they are now. The image is encoded as the chunks are asked for, on any thread. */
     Iterable<ByteString> encode() {
         List<ReceiptsChunk> receiptChunks = receipts.toChunks();
-        
+
         return () -> Iterators.concat(
-Iterators.transform(ImageChunks.of(image), chunk -> SnapshotChunk.newBuilder().setImage(chunk).build().toByteString()),
-Iterators.transform(receiptChunks.iterator(), chunk -> SnapshotChunk.newBuilder().setReceipts(chunk).build().toByteString()));
+                Iterators.transform(
+                        ImageChunks.of(image),
+                        chunk -> SnapshotChunk.newBuilder()
+                                .setImage(chunk)
+                                .build()
+                                .toByteString()),
+                Iterators.transform(
+                        receiptChunks.iterator(),
+                        chunk -> SnapshotChunk.newBuilder()
+                                .setReceipts(chunk)
+                                .build()
+                                .toByteString()));
     }
 
     static SnapshotContent read(StoreReader store, SnapshotMeta snapshot) {

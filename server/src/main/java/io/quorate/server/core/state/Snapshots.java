@@ -1,7 +1,6 @@
 package io.quorate.server.core.state;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.Raft;
@@ -11,7 +10,6 @@ import io.quorate.raft.store.Chunks;
 import io.quorate.raft.store.RaftStore;
 import io.quorate.raft.store.StoreException;
 import io.quorate.transport.Scheduler;
-import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
@@ -30,7 +28,13 @@ public final class Snapshots {
     private final Executor worker;
     private boolean busy;
 
-    public Snapshots(Raft raft, CommittedState state, RaftStore store, Retention retention, Scheduler scheduler, Executor worker) {
+    public Snapshots(
+            Raft raft,
+            CommittedState state,
+            RaftStore store,
+            Retention retention,
+            Scheduler scheduler,
+            Executor worker) {
         this.raft = raft;
         this.log = raft.log();
         this.state = state;
@@ -57,12 +61,12 @@ public final class Snapshots {
         }
         if (state.isOutrun()) {
             load(log.newestSnapshot());
-        return;
-}
-trim(nowMs);
-if (retention.isSnapshotDue(log, state, scheduler.wallClockMs())) {
-take();
-}
+            return;
+        }
+        trim(nowMs);
+        if (retention.isSnapshotDue(log, state, scheduler.wallClockMs())) {
+            take();
+        }
     }
 
     private void take() {

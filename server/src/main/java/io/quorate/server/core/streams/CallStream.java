@@ -1,6 +1,5 @@
 package io.quorate.server.core.streams;
 
-import com.google.common.base.Suppliers;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.NodeStatus;
@@ -95,7 +94,7 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
             Iterator<Answer> parts = answering.parts().get();
             reply.setAnswer(parts.next()).setMore(parts.hasNext());
             if (reply.getMore()) {
-            answers.add(new Answering(answering.callId(), () -> parts));
+                answers.add(new Answering(answering.callId(), () -> parts));
             }
         } catch (Refusal refusal) {
             reply.setFailure(refusal.failure());

@@ -30,7 +30,12 @@ public final class Streams {
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
     private long lastStreamId = Controller.NO_STREAM;
 
-    public Streams(RequestHandler handler, NodeView view, LongFunction<LogCursor> cursorAfter, Scheduler scheduler, Ticker clock) {
+    public Streams(
+            RequestHandler handler,
+            NodeView view,
+            LongFunction<LogCursor> cursorAfter,
+            Scheduler scheduler,
+            Ticker clock) {
         this.handler = handler;
         this.view = view;
         this.cursorAfter = cursorAfter;
@@ -40,8 +45,10 @@ public final class Streams {
 
     public List<Endpoint<?, ?>> endpoints() {
         return List.of(
-                new Endpoint<>(QuorumGrpc.getPipelineMethod(), link -> add(new CallStream(link, this, ++lastStreamId, false))),
-                new Endpoint<>(PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
+                new Endpoint<>(
+                        QuorumGrpc.getPipelineMethod(), link -> add(new CallStream(link, this, ++lastStreamId, false))),
+                new Endpoint<>(
+                        PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
                 new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this, cursorAfter))));
     }
 
@@ -59,7 +66,8 @@ public final class Streams {
             following.add(stream);
         }
         if (open.size() > MAX_STREAMS) {
-            stream.close(Status.RESOURCE_EXHAUSTED.withDescription("This controller serves at most %d streams.".formatted(MAX_STREAMS)));
+            stream.close(Status.RESOURCE_EXHAUSTED.withDescription(
+                    "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
         }
         stream.sendStatus();
         return stream;

@@ -1,0 +1,243 @@
+package io.quorate.jepsen.sim;
+
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.transport.Address;
+import io.quorate.transport.Dialer;
+import io.quorate.transport.Endpoint;
+import io.quorate.transport.Environment;
+import io.quorate.transport.Link;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+
+/**
+ * Links that behave as TCP's do: in order, held up by a partition, and broken by a crash. Raft's own messages are also
+ * lost, repeated and reordered, as they can be across reconnections.
+ */
+final class SimNetwork {
+    /** How long it takes to find out that the other end has vanished. */
+    private static final long KEEPALIVE_MS = 8000;
+
+    private static final long RETRANSMIT_MS = 20;
+
+    private record Server(SimProcess process, List<Endpoint<?, ?>> endpoints) {}
+
+    private record Direction(String from, String to) {}
+
+    private final World world;
+    private final int latencyMs;
+    private final int windowMessages;
+    private final Map<String, Server> servers = new HashMap<>();
+    private final Set<Direction> cuts = new HashSet<>();
+    private final Set<End<?, ?>> open = new LinkedHashSet<>();
+    double loss;
+    double duplication;
+    double reordering;
+
+    SimNetwork(World world) {
+        this.world = world;
+        this.latencyMs = world.pick(List.of(1, 2, 6));
+        this.windowMessages = world.pick(List.of(4, 64, 1024));
+    }
+
+    void listen(SimProcess process, List<Endpoint<?, ?>> endpoints) {
+        servers.put(process.host(), new Server(process, endpoints));
+    }
+
+    Environment environmentOf(SimProcess process) {
+        Dialer dialer = new Dialer() {
+            @Override
+            public <Q, R> Link<Q> dial(Address address, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+                return connect(process, address.host(), method, listener);
+            }
+        };
+        return new Environment(process, dialer, world.random().split());
+    }
+
+    void cut(String from, String to) {
+        cuts.add(new Direction(from, to));
+    }
+
+    void heal() {
+        cuts.clear();
+        loss = 0;
+        duplication = 0;
+        reordering = 0;
+    }
+
+    /** Breaks a host's links as a middlebox would. What was on its way may still arrive, and late. */
+    void reset(String host) {
+        for (End<?, ?> end : endsOn(host)) {
+            end.closeFromAfar(Status.UNAVAILABLE);
+            end.transmit(world.random().nextInt(1500), () -> end.other.closeFromAfar(Status.UNAVAILABLE));
+        }
+    }
+
+    /** A killed process's kernel closes its links. After a power cut nothing does. */
+    void crashed(String host, boolean silently) {
+        servers.remove(host);
+        for (End<?, ?> end : endsOn(host)) {
+            open.remove(end);
+            end.transmit(silently ? KEEPALIVE_MS : 0, () -> end.other.closeFromAfar(Status.UNAVAILABLE));
+        }
+    }
+
+    private List<End<?, ?>> endsOn(String host) {
+        return open.stream().filter(end -> end.host.equals(host)).toList();
+    }
+
+    private <Q, R> Link<Q> connect(SimProcess process, String host, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+        var dialling = new End<Q, R>(process.host(), method.equals(PeerGrpc.getSendMethod()));
+        var accepting = new End<R, Q>(host, false);
+        dialling.other = accepting;
+        accepting.other = dialling;
+        dialling.attach(process, listener);
+        dialling.transmit(0, () -> {
+            Server server = servers.get(host);
+            if (server == null) {
+                accepting.transmit(0, () -> dialling.closeFromAfar(Status.UNAVAILABLE.withDescription("refused")));
+                return;
+            }
+            accepting.established = true;
+            accepting.attach(server.process(), null);
+            server.process().step(() -> {
+                accepting.transmit(0, dialling::establish);
+                accepting.listener = endpoint(server, method).accept().apply(accepting);
+            });
+        });
+        return dialling;
+    }
+
+    @SuppressWarnings("unchecked") // The method fixes the types.
+    private static <Q, R> Endpoint<Q, R> endpoint(Server server, MethodDescriptor<Q, R> method) {
+        return (Endpoint<Q, R>) server.endpoints().stream().filter(served -> served.method().equals(method)).findAny().orElseThrow();
+    }
+
+    private record Packet(long dueMs, Runnable arrive) {}
+
+    private final class End<S, R> implements Link<S> {
+        final String host;
+        final boolean unreliable;
+        final Queue<Packet> sent = new ArrayDeque<>();
+        End<R, S> other;
+        SimProcess process;
+        Link.Listener<R> listener;
+        boolean established;
+        boolean closed;
+        int unread;
+
+        End(String host, boolean unreliable) {
+            this.host = host;
+            this.unreliable = unreliable;
+        }
+
+        void attach(SimProcess process, Link.Listener<R> listener) {
+            this.process = process;
+            this.listener = listener;
+            open.add(this);
+        }
+
+        void establish() {
+            established = true;
+            tell(() -> listener.onWritable());
+        }
+
+        @Override
+        public void send(S message) {
+            if (closed || (unreliable && world.chance(loss))) {
+                return;
+            }
+            if (unreliable && established && world.chance(duplication)) {
+                deliverLate(message);
+            }
+            if (unreliable && established && world.chance(reordering)) {
+                deliverLate(message);
+                return;
+            }
+            unread++;
+            transmit(0, () -> other.tell(() -> {
+                other.listener.onMessage(message);
+                if (unread-- == window()) {
+                    world.after(0, () -> tell(() -> listener.onWritable()));
+                }
+            }));
+        }
+
+        private void deliverLate(S message) {
+            world.after(world.latencyMs(150), () -> {
+                if (!isCut()) {
+                    other.tell(() -> other.listener.onMessage(message));
+                }
+            });
+        }
+
+        @Override
+        public boolean writable() {
+            return established && !closed && unread < window();
+        }
+
+        private int window() {
+            return unreliable ? 256 : windowMessages;
+        }
+
+        @Override
+        public void close(Status reason) {
+            if (!closed) {
+                closed = true;
+                open.remove(this);
+                transmit(0, () -> other.closeFromAfar(reason));
+            }
+        }
+
+        void closeFromAfar(Status reason) {
+            tell(() -> {
+                closed = true;
+                open.remove(this);
+                listener.onClosed(reason);
+            });
+        }
+
+        void tell(Runnable event) {
+            if (process != null) {
+                process.step(() -> {
+                    if (!closed) {
+                        event.run();
+                    }
+                });
+            }
+        }
+
+        void transmit(long extraDelayMs, Runnable arrive) {
+            long delayMs = extraDelayMs + world.latencyMs(latencyMs);
+            sent.add(new Packet(world.nowMs() + delayMs, arrive));
+            if (sent.size() == 1) {
+                world.after(delayMs, this::pump);
+            }
+        }
+
+        private void pump() {
+            if (isCut()) {
+                world.after(RETRANSMIT_MS, this::pump);
+                return;
+            }
+            while (!sent.isEmpty() && sent.element().dueMs() <= world.nowMs()) {
+                sent.element().arrive().run();
+                sent.remove();
+            }
+            if (!sent.isEmpty()) {
+                world.after(sent.element().dueMs() - world.nowMs(), this::pump);
+            }
+        }
+
+        private boolean isCut() {
+            return !cuts.isEmpty() && cuts.contains(new Direction(host, other.host));
+        }
+    }
+}
