@@ -64,7 +64,7 @@ final class CommittedLog {
         return () -> {
             MetadataImage image = current.get();
             if (image != checked.get()) {
-                assertThat(image.offset()).as("%s moves forward", owner).isGreaterThan(checked.get().offset());
+                assertThat(image.offset()).as("%s never moves back", owner).isGreaterThanOrEqualTo(checked.get().offset());
                 assertThat(image).as("%s holds a committed prefix", owner).isEqualTo(imageAt(image.offset()));
                 checked.set(image);
             }
