@@ -1,6 +1,5 @@
 package io.quorate.metadata;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.PartitionInfo;
@@ -63,7 +62,7 @@ final class AnswerPart extends TopicsPart<Answer> {
     @Override
     void addTopicConfig(Map.Entry<String, String> config) {
         count(config);
-        Iterables.getLast(topics).putConfigs(config.getKey(), config.getValue());
+        openTopic().putConfigs(config.getKey(), config.getValue());
     }
 
     @Override
@@ -74,7 +73,11 @@ final class AnswerPart extends TopicsPart<Answer> {
                 .setLeaderEpoch(partition.leaderEpoch());
         partition.replicas().forEach(info::addReplicas);
         partition.isr().forEach(info::addIsr);
-        Iterables.getLast(topics).addPartitions(counted(info.build()));
+        openTopic().addPartitions(counted(info.build()));
+    }
+
+    private TopicInfo.Builder openTopic() {
+        return topics.get(topics.size() - 1);
     }
 
     List<BrokerInfo> brokers() {
