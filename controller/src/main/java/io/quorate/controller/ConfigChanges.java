@@ -44,15 +44,26 @@ final class ConfigChanges {
         requireRoom(ConfigResource.Type.TOPIC, configs.size());
         List<ConfigEdit> edits = configs.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
-                .map(config -> ConfigEdit.newBuilder().setKey(config.getKey()).setValue(config.getValue()).build())
+                .map(config -> ConfigEdit.newBuilder()
+                        .setKey(config.getKey())
+                        .setValue(config.getValue())
+                        .build())
                 .toList();
         add(tip, ConfigResources.topic(name), ImmutableMap.of(), edits, records);
     }
 
     private static void add(
-            MetadataImage tip, ConfigResource resource, Map<String, String> before, List<ConfigEdit> edits, Records records) {
+            MetadataImage tip,
+            ConfigResource resource,
+            Map<String, String> before,
+            List<ConfigEdit> edits,
+            Records records) {
         Limits.require(
-                "The write has", edits.size(), "config edits", Limits.MAX_CONFIG_EDITS_PER_WRITE, "Split it into several.");
+                "The write has",
+                edits.size(),
+                "config edits",
+                Limits.MAX_CONFIG_EDITS_PER_WRITE,
+                "Split it into several.");
         requireDistinctKeys(edits);
         int count = before.size();
         for (ConfigEdit edit : edits) {
@@ -70,7 +81,8 @@ final class ConfigChanges {
     }
 
     private static MetadataRecord.Builder recordFor(ConfigResource resource, ConfigEdit edit) {
-        ConfigRecord.Builder record = ConfigRecord.newBuilder().setResource(resource).setKey(edit.getKey());
+        ConfigRecord.Builder record =
+                ConfigRecord.newBuilder().setResource(resource).setKey(edit.getKey());
         if (edit.hasValue()) {
             record.setValue(edit.getValue());
         }
@@ -118,13 +130,16 @@ final class ConfigChanges {
                             + Limits.MAX_CONFIG_VALUE_CHARS + ".");
         }
         if (edit.hasValue() && !key.startsWith(FREE_PREFIX)) {
-            ValueRule rule = type == ConfigResource.Type.TOPIC ? TopicConfigs.ruleFor(key) : ClusterConfigs.ruleFor(key);
+            ValueRule rule =
+                    type == ConfigResource.Type.TOPIC ? TopicConfigs.ruleFor(key) : ClusterConfigs.ruleFor(key);
             rule.require(key, edit.getValue());
         }
     }
 
     private static void requireRoom(ConfigResource.Type type, int count) {
-        int limit = type == ConfigResource.Type.CLUSTER ? Limits.MAX_CLUSTER_CONFIGS : Limits.MAX_CONFIGS_PER_TOPIC_OR_BROKER;
+        int limit = type == ConfigResource.Type.CLUSTER
+                ? Limits.MAX_CLUSTER_CONFIGS
+                : Limits.MAX_CONFIGS_PER_TOPIC_OR_BROKER;
         Limits.require("The resource would have", count, "configs", limit, "Keep fewer.");
     }
 }

@@ -49,10 +49,12 @@ final class IsrChanges {
         for (int i = 0; i < request.getChangesCount(); i++) {
             Reason refusal = changes.grantOrRefuse(request.getChanges(i));
             if (refusal != null) {
-                result.addRefused(AlterIsrResult.Refused.newBuilder().setChange(i).setReason(refusal));
+                result.addRefused(
+                        AlterIsrResult.Refused.newBuilder().setChange(i).setReason(refusal));
             }
         }
-        return changes.records.decision(Cause.ISR_ALTERED, WriteResult.newBuilder().setAlterIsr(result).build());
+        return changes.records.decision(
+                Cause.ISR_ALTERED, WriteResult.newBuilder().setAlterIsr(result).build());
     }
 
     private @Nullable Reason grantOrRefuse(IsrChange change) {
@@ -79,7 +81,8 @@ final class IsrChanges {
 
     /** In Kafka's order, since its brokers act on which reason they get. */
     private @Nullable Reason check(IsrChange change, Partition partition, boolean changedByThisWrite) {
-        if (change.getLeaderEpoch() > partition.leaderEpoch() || change.getPartitionEpoch() > partition.partitionEpoch()) {
+        if (change.getLeaderEpoch() > partition.leaderEpoch()
+                || change.getPartitionEpoch() > partition.partitionEpoch()) {
             return Reason.NOT_CONTROLLER;
         }
         if (change.getLeaderEpoch() < partition.leaderEpoch()) {
@@ -101,7 +104,8 @@ final class IsrChanges {
         List<Integer> isr = change.getIsrList();
         // As many of the replicas are in it as it has members only if it has no repeat and no stranger.
         return isr.size() <= partition.replicas().length()
-                && isr.size() == partition.replicas().stream().filter(isr::contains).count()
+                && isr.size()
+                        == partition.replicas().stream().filter(isr::contains).count()
                 && isr.contains(partition.leader())
                 && isr.size() == change.getBrokerEpochsCount();
     }

@@ -65,7 +65,8 @@ final class Placement {
             candidate.rack.replicas += candidate.replicas;
             candidates.add(candidate);
         }
-        int active = (int) candidates.stream().filter(candidate -> !candidate.fenced).count();
+        int active =
+                (int) candidates.stream().filter(candidate -> !candidate.fenced).count();
         maxLeadersOfTopic = IntMath.divide(partitions, active, RoundingMode.CEILING) + 1;
     }
 
@@ -85,7 +86,9 @@ final class Placement {
 
     /** Fenced brokers count, so that a topic can have its full replication factor during a restart. */
     private static List<Broker> usableBrokers(MetadataImage tip) {
-        return tip.brokers().stream().filter(broker -> broker.active() || broker.fenced()).toList();
+        return tip.brokers().stream()
+                .filter(broker -> broker.active() || broker.fenced())
+                .toList();
     }
 
     /** The next partition's replicas. The first is active, and is to lead. */

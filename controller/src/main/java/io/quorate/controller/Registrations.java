@@ -54,11 +54,13 @@ final class Registrations {
         } else {
             requireGone(old);
         }
-        return register(RegisterBrokerRecord.newBuilder()
-                .setBrokerId(request.getBrokerId())
-                .setBrokerEpoch(tip.offset() + 1)
-                .setIncarnationId(request.getIncarnationId())
-                .setFenced(true), request);
+        return register(
+                RegisterBrokerRecord.newBuilder()
+                        .setBrokerId(request.getBrokerId())
+                        .setBrokerEpoch(tip.offset() + 1)
+                        .setIncarnationId(request.getIncarnationId())
+                        .setFenced(true),
+                request);
     }
 
     private static Decision amend(Broker broker, RegisterBroker request) {
@@ -106,7 +108,8 @@ final class Registrations {
 
     private static Refusal stillLeaving(Broker broker) {
         return new Refusal(
-                Reason.BUSY, "Broker " + broker.id() + " is still being taken out of its partitions. Try again shortly.");
+                Reason.BUSY,
+                "Broker " + broker.id() + " is still being taken out of its partitions. Try again shortly.");
     }
 
     private void requireThisHistory(History claimed) {
@@ -128,7 +131,8 @@ final class Registrations {
         if (request.getBrokerId() < 0) {
             throw invalid("Broker id " + request.getBrokerId() + " is negative. Use 0 or more.");
         }
-        if (request.getIncarnationId().getHigh() == 0 && request.getIncarnationId().getLow() == 0) {
+        if (request.getIncarnationId().getHigh() == 0
+                && request.getIncarnationId().getLow() == 0) {
             throw invalid("The broker has no incarnation id. Draw a random one each time that its process starts.");
         }
         if (!Text.isMadeOf(HOST_CHARS, Limits.MAX_HOST_CHARS, request.getHost())) {

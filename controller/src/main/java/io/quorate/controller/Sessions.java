@@ -4,7 +4,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
-import io.quorate.proto.log.Cause;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sessions {
     /** A session that has run out, and why. */
-    record Expiry(int brokerId, long brokerEpoch, Cause cause) {}
+    record Expiry(int brokerId, long brokerEpoch, boolean streamBroke) {}
 
     private static final class Session {
         final int brokerId;
@@ -131,8 +130,7 @@ final class Sessions {
         }
         byBroker.remove(expired.brokerId);
         moveToStream(expired, Controller.NO_STREAM);
-        Cause cause = expired.streamBroke ? Cause.CONNECTION_LOST : Cause.SESSION_EXPIRED;
-        return new Expiry(expired.brokerId, expired.brokerEpoch, cause);
+        return new Expiry(expired.brokerId, expired.brokerEpoch, expired.streamBroke);
     }
 
     private @Nullable Session sessionOf(Broker broker) {

@@ -6,7 +6,6 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
-import io.quorate.proto.log.BrokerChangeRecord;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.PartitionChangeRecord;
@@ -34,10 +33,6 @@ final class Sweeps {
         this.maxBatchRecords = maxBatchRecords;
     }
 
-    static BrokerChangeRecord.Builder changeOf(Broker broker) {
-        return BrokerChangeRecord.newBuilder().setBrokerId(broker.id()).setBrokerEpoch(broker.epoch());
-    }
-
     Decision.@Nullable Append nextBatch(MetadataImage tip) {
         Broker broker = longestWaiting(tip.brokers());
         if (broker == null) {
@@ -52,7 +47,8 @@ final class Sweeps {
         while (records.hasRoomForSweep(maxBatchRecords)) {
             PartitionChangeRecord change = walk.nextChange(tip);
             if (change == null) {
-                records.add(MetadataRecord.newBuilder().setBrokerChange(changeOf(broker).setSweep(Sweep.NO_SWEEP)));
+                records.add(MetadataRecord.newBuilder()
+                        .setBrokerChange(BrokerMove.changeOf(broker).setSweep(Sweep.NO_SWEEP)));
                 break;
             }
             records.add(MetadataRecord.newBuilder().setPartitionChange(change));
@@ -98,7 +94,9 @@ final class Sweeps {
                     PartitionChangeRecord.Builder change =
                             partition.isr().contains(broker.id()) ? Elections.repair(tip, partition) : null;
                     if (change != null) {
-                        return change.setTopicId(Uuids.toProto(topic.id())).setPartition(index).build();
+                        return change.setTopicId(Uuids.toProto(topic.id()))
+                                .setPartition(index)
+                                .build();
                     }
                 }
                 if (!topics.hasNext()) {

@@ -30,11 +30,16 @@ final class TopicConfigs {
     private static final long DEFAULT_RETENTION_MS = 604_800_000;
 
     private static final ValueRule THROTTLED_REPLICAS = listOf(
-                    "a list of PARTITION:BROKER items", Pattern.compile("([0-9]+:[0-9]+)?").asMatchPredicate())
+                    "a list of PARTITION:BROKER items",
+                    Pattern.compile("([0-9]+:[0-9]+)?").asMatchPredicate())
             .or("*");
 
     private static final ImmutableMap<String, ValueRule> RULES = ImmutableMap.<String, ValueRule>builder()
-            .put("cleanup.policy", listOf("a list of compact and delete", oneOf("compact", "delete").accepts()))
+            .put(
+                    "cleanup.policy",
+                    listOf(
+                            "a list of compact and delete",
+                            oneOf("compact", "delete").accepts()))
             .put("compression.gzip.level", between(1, 9).or("-1"))
             .put("compression.lz4.level", between(1, 17))
             .put("compression.type", oneOf("producer", "uncompressed", "gzip", "snappy", "lz4", "zstd"))
@@ -87,7 +92,8 @@ final class TopicConfigs {
 
     /** Checks the rules that span keys, on the configs that the topic would have. */
     static void requireConsistent(MetadataImage tip, Values before, Values after) {
-        if (number(after.get("min.compaction.lag.ms"), 0) > number(after.get("max.compaction.lag.ms"), Long.MAX_VALUE)) {
+        if (number(after.get("min.compaction.lag.ms"), 0)
+                > number(after.get("max.compaction.lag.ms"), Long.MAX_VALUE)) {
             throw invalid("min.compaction.lag.ms would be above max.compaction.lag.ms. Lower one or raise the other.");
         }
         boolean wasRemote = isTrue(before.get("remote.storage.enable"));

@@ -42,22 +42,29 @@ final class Topics {
         UUID id = Uuids.random(random);
         Uuid wireId = Uuids.toProto(id);
         Records records = new Records();
-        records.add(MetadataRecord.newBuilder().setTopic(TopicRecord.newBuilder().setName(name).setTopicId(wireId)));
+        records.add(MetadataRecord.newBuilder()
+                .setTopic(TopicRecord.newBuilder().setName(name).setTopicId(wireId)));
         ConfigChanges.addForNewTopic(tip, name, request.getConfigsMap(), records);
 
-        int factor = request.hasReplicationFactor() ? request.getReplicationFactor() : ClusterConfigs.defaultReplicationFactor(tip);
+        int factor = request.hasReplicationFactor()
+                ? request.getReplicationFactor()
+                : ClusterConfigs.defaultReplicationFactor(tip);
         int partitions = request.hasPartitions() ? request.getPartitions() : ClusterConfigs.defaultPartitions(tip);
         requireValidLayout(tip, partitions, factor);
         Placement placement = new Placement(tip, partitions, factor, random);
         for (int index = 0; index < partitions; index++) {
             records.add(MetadataRecord.newBuilder()
-                    .setPartition(newPartition(tip, placement.next()).setTopicId(wireId).setPartition(index)));
+                    .setPartition(newPartition(tip, placement.next())
+                            .setTopicId(wireId)
+                            .setPartition(index)));
         }
         TopicCreated.Builder created = TopicCreated.newBuilder()
                 .setId(Uuids.toText(id))
                 .setPartitions(partitions)
                 .setReplicationFactor(factor);
-        return records.decision(Cause.TOPIC_CREATED, WriteResult.newBuilder().setTopicCreated(created).build());
+        return records.decision(
+                Cause.TOPIC_CREATED,
+                WriteResult.newBuilder().setTopicCreated(created).build());
     }
 
     static Decision delete(MetadataImage tip, DeleteTopic request) {
@@ -140,7 +147,8 @@ final class Topics {
         if (partitions < 1) {
             throw new Refusal(Reason.INVALID_PARTITIONS, "The partition count is " + partitions + ". Use 1 or more.");
         }
-        Limits.require("The topic would have", partitions, "partitions", Limits.MAX_PARTITIONS_PER_TOPIC, "Ask for fewer.");
+        Limits.require(
+                "The topic would have", partitions, "partitions", Limits.MAX_PARTITIONS_PER_TOPIC, "Ask for fewer.");
         Placement.requireEnoughBrokers(tip, factor);
         Limits.require(
                 "The topic would have",

@@ -1,0 +1,289 @@
+package io.quorate.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
+import io.quorate.metadata.Broker;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Partition;
+import io.quorate.metadata.Topic;
+import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.AlterConfigs;
+import io.quorate.proto.api.AlterIsr;
+import io.quorate.proto.api.ConfigEdit;
+import io.quorate.proto.api.ConfigResource;
+import io.quorate.proto.api.CreateTopic;
+import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Heartbeat;
+import io.quorate.proto.api.HeartbeatResult;
+import io.quorate.proto.api.History;
+import io.quorate.proto.api.IsrChange;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.RegisterBroker;
+import io.quorate.proto.api.Uuid;
+import io.quorate.proto.api.Write;
+import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.log.Batch;
+import io.quorate.proto.log.Cause;
+import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.PartitionRecord;
+import io.quorate.proto.log.TopicRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A controller with a log, a clock and brokers around it, driven one step at a time. */
+final class Cluster {
+    static final long SESSION_MS = 9_000;
+    static final long GRACE_MS = 500;
+    static final History HISTORY = History.newBuilder()
+            .setClusterId("test")
+            .setFoundingId(Uuid.newBuilder().setLow(7))
+            .build();
+
+    private static final long TICK_MS = 100;
+
+    final List<Batch> log = new ArrayList<>();
+    MetadataImage tip = MetadataImage.EMPTY;
+
+    private final ControllerSettings settings;
+    private final Random random;
+    private Controller controller;
+    private long nowMs;
+
+    Cluster() {
+        this(ControllerSettings.DEFAULT_MAX_BATCH_RECORDS, 1);
+    }
+
+    Cluster(int maxBatchRecords, long seed) {
+        settings = new ControllerSettings(SESSION_MS, GRACE_MS, maxBatchRecords);
+        random = new Random(seed);
+        failOver();
+        settle();
+    }
+
+    // The leader.
+
+    void failOver() {
+        controller = new Controller(settings, HISTORY, tip, random, nowMs);
+    }
+
+    Decision write(Write.Builder write) {
+        Decision decision = controller.decide(tip, write.build(), nowMs);
+        if (decision instanceof Decision.Append append) {
+            append(append);
+        }
+        return decision;
+    }
+
+    /** Does one chore and returns its cause, or null if there was none. */
+    Cause chore() {
+        Decision.Append chore = controller.nextChore(tip, nowMs);
+        if (chore == null) {
+            return null;
+        }
+        append(chore);
+        return chore.cause();
+    }
+
+    List<Cause> settle() {
+        return Stream.generate(this::chore).takeWhile(Objects::nonNull).toList();
+    }
+
+    void append(Decision.Append append) {
+        Batch batch = Batch.newBuilder()
+                .setBaseOffset(tip.offset() + 1)
+                .setTimestampMs(nowMs)
+                .setCause(append.cause())
+                .addAllRecords(append.records())
+                .build();
+        assertThat(batch.getSerializedSize()).isLessThanOrEqualTo(Limits.MAX_BATCH_BYTES);
+        log.add(batch);
+        tip = tip.apply(batch, 1);
+    }
+
+    /** Lets time pass with the leader running and these brokers heard from, but with no chore done. */
+    void pass(long ms, int... aliveBrokers) {
+        for (long left = ms; left > 0; left -= TICK_MS) {
+            nowMs += Math.min(left, TICK_MS);
+            controller.streamBroke(Long.MAX_VALUE, nowMs);
+            IntStream.of(aliveBrokers).forEach(id -> hear(beat(id), streamOf(id)));
+        }
+    }
+
+    /** Lets time pass with the leader standing still. */
+    void stall(long ms) {
+        nowMs += ms;
+    }
+
+    // Brokers.
+
+    static long streamOf(int brokerId) {
+        return brokerId + 1L;
+    }
+
+    /** A request from a process that has just started. */
+    RegisterBroker.Builder registration(int id) {
+        return RegisterBroker.newBuilder()
+                .setBrokerId(id)
+                .setHistory(HISTORY)
+                .setIncarnationId(Uuids.toProto(Uuids.random(random)))
+                .setHost("host-" + id)
+                .setPort(9092);
+    }
+
+    Decision register(RegisterBroker.Builder request) {
+        return write(Write.newBuilder().setRegisterBroker(request));
+    }
+
+    /** Starts brokers with no rack. */
+    Cluster start(int... ids) {
+        IntStream.of(ids).forEach(id -> start(id, ""));
+        return this;
+    }
+
+    void start(int id, String rack) {
+        resultOf(register(registration(id).setRack(rack)));
+        assertThat(heartbeat(beat(id)).getFenced()).isFalse();
+        settle();
+    }
+
+    /** A heartbeat from a broker that has seen the whole log. */
+    Heartbeat.Builder beat(int id) {
+        return Heartbeat.newBuilder()
+                .setBrokerId(id)
+                .setBrokerEpoch(tip.broker(id).epoch())
+                .setAppliedOffset(tip.offset());
+    }
+
+    void hear(Heartbeat.Builder heartbeat, long streamId) {
+        controller.heard(tip, heartbeat.build(), streamId, nowMs);
+    }
+
+    Decision send(Heartbeat.Builder heartbeat) {
+        hear(heartbeat, streamOf(heartbeat.getBrokerId()));
+        return write(Write.newBuilder().setHeartbeat(heartbeat));
+    }
+
+    HeartbeatResult heartbeat(Heartbeat.Builder heartbeat) {
+        return resultOf(send(heartbeat)).getHeartbeat();
+    }
+
+    HeartbeatResult askToShutDown(int id) {
+        return heartbeat(beat(id).setWantsShutdown(true));
+    }
+
+    /** Logs that the broker is fenced, and leaves its sweep to do. */
+    void fence(int id) {
+        heartbeat(beat(id).setWantsFence(true));
+    }
+
+    void breakStream(long streamId) {
+        controller.streamBroke(streamId, nowMs);
+    }
+
+    List<Integer> fencedBrokers() {
+        return tip.brokers().stream().filter(Broker::fenced).map(Broker::id).toList();
+    }
+
+    // Topics and configs.
+
+    static CreateTopic.Builder topic(String name, int partitions, int factor) {
+        return CreateTopic.newBuilder().setName(name).setPartitions(partitions).setReplicationFactor(factor);
+    }
+
+    Decision create(CreateTopic.Builder request) {
+        return write(Write.newBuilder().setCreateTopic(request));
+    }
+
+    Topic create(String name, int partitions, int factor) {
+        resultOf(create(topic(name, partitions, factor)));
+        return tip.topic(name);
+    }
+
+    /** Logs a topic whose partitions all have these replicas, in sync and led by the first. */
+    void assign(String name, int partitions, Integer... replicas) {
+        Uuid id = Uuids.toProto(Uuids.random(random));
+        Records records = new Records();
+        records.add(MetadataRecord.newBuilder()
+                .setTopic(TopicRecord.newBuilder().setName(name).setTopicId(id)));
+        PartitionRecord.Builder partition = PartitionRecord.newBuilder()
+                .setTopicId(id)
+                .addAllReplicas(List.of(replicas))
+                .addAllIsr(List.of(replicas))
+                .setLeader(replicas[0]);
+        for (int index = 0; index < partitions; index++) {
+            records.add(MetadataRecord.newBuilder().setPartition(partition.setPartition(index)));
+        }
+        append(records.append(Cause.TOPIC_CREATED));
+    }
+
+    Decision delete(DeleteTopic.Builder request) {
+        return write(Write.newBuilder().setDeleteTopic(request));
+    }
+
+    Partition first(String topic) {
+        return tip.topic(topic).partition(0);
+    }
+
+    List<Partition> partitions() {
+        return Streams.stream(tip.topics())
+                .flatMap(topic -> IntStream.range(0, topic.partitionCount()).mapToObj(topic::partition))
+                .toList();
+    }
+
+    /** A change to the partition as it now stands, naming its members' present epochs. */
+    IsrChange.Builder isrChange(String topic, int index, List<Integer> isr) {
+        Partition partition = tip.topic(topic).partition(index);
+        return IsrChange.newBuilder()
+                .setTopicId(Uuids.toProto(tip.topic(topic).id()))
+                .setPartition(index)
+                .setLeaderEpoch(partition.leaderEpoch())
+                .setPartitionEpoch(partition.partitionEpoch())
+                .addAllIsr(isr)
+                .addAllBrokerEpochs(
+                        isr.stream().map(id -> tip.broker(id).epoch()).toList());
+    }
+
+    Decision alterIsr(int senderId, List<IsrChange.Builder> changes) {
+        AlterIsr.Builder request = AlterIsr.newBuilder()
+                .setBrokerId(senderId)
+                .setBrokerEpoch(tip.broker(senderId).epoch());
+        changes.forEach(request::addChanges);
+        return write(Write.newBuilder().setAlterIsr(request));
+    }
+
+    /** Each edit is {@code KEY=VALUE} to set, or {@code KEY} to unset. */
+    Decision configure(ConfigResource resource, String... edits) {
+        AlterConfigs.Builder request = AlterConfigs.newBuilder().setResource(resource);
+        for (String text : edits) {
+            List<String> sides = Splitter.on('=').limit(2).splitToList(text);
+            ConfigEdit.Builder edit = request.addEditsBuilder().setKey(sides.get(0));
+            sides.stream().skip(1).forEach(edit::setValue);
+        }
+        return write(Write.newBuilder().setAlterConfigs(request));
+    }
+
+    // Outcomes.
+
+    static WriteResult resultOf(Decision decision) {
+        if (decision instanceof Decision.Refuse refuse) {
+            throw new AssertionError("refused: " + refuse.failure());
+        }
+        return decision instanceof Decision.Append append ? append.result() : ((Decision.Unchanged) decision).result();
+    }
+
+    /** Returns the message, having checked that it is one short line of plain text. */
+    static String assertRefused(Decision decision, Reason reason) {
+        assertThat(decision).isInstanceOf(Decision.Refuse.class);
+        Failure failure = ((Decision.Refuse) decision).failure();
+        assertThat(failure.getReason()).as(failure.getMessage()).isEqualTo(reason);
+        assertThat(failure.getMessage()).matches("[ -~]{20,700}\\.");
+        return failure.getMessage();
+    }
+}

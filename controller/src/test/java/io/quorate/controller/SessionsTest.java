@@ -1,0 +1,130 @@
+package io.quorate.controller;
+
+import static io.quorate.controller.Cluster.GRACE_MS;
+import static io.quorate.controller.Cluster.SESSION_MS;
+import static io.quorate.controller.Cluster.streamOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorate.proto.api.Heartbeat;
+import io.quorate.proto.api.Write;
+import io.quorate.proto.log.Cause;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SessionsTest {
+    private final Cluster cluster = new Cluster().start(1, 2, 3);
+
+    /** The live brokers' heartbeats only arrive here, and are never decided, as behind a long queue of writes. */
+    @Test
+    void o2OnlyTheSilentBrokerIsFencedAndNotBeforeItsTimeout() {
+        cluster.pass(SESSION_MS - 1, 1, 2);
+        assertThat(cluster.settle()).isEmpty();
+
+        cluster.pass(1, 1, 2);
+        assertThat(cluster.settle()).containsExactly(Cause.SESSION_EXPIRED);
+        assertThat(cluster.fencedBrokers()).containsExactly(3);
+    }
+
+    @Test
+    void c3ANewLeaderGrantsAFullSessionAndFencesTheBrokerThatItNeverHears() {
+        cluster.pass(SESSION_MS - 1);
+        cluster.failOver();
+
+        cluster.pass(SESSION_MS - 1);
+        assertThat(cluster.settle()).isEmpty();
+        cluster.pass(1, 1, 2);
+        cluster.settle();
+        assertThat(cluster.fencedBrokers()).containsExactly(3);
+    }
+
+    @Test
+    void d1ALeaderThatWakesFromAStallFencesOnlyThoseThatStaySilent() {
+        cluster.stall(5 * SESSION_MS);
+        assertThat(cluster.settle()).isEmpty();
+
+        cluster.pass(SESSION_MS, 1, 2);
+        cluster.settle();
+        assertThat(cluster.fencedBrokers()).containsExactly(3);
+    }
+
+    @Test
+    void aLeaderThatKeepsStallingStillFencesTheDead() {
+        for (int i = 0; i < 2; i++) {
+            cluster.stall(SESSION_MS);
+            cluster.settle();
+            cluster.pass(1, 1, 2);
+        }
+        assertThat(cluster.fencedBrokers()).containsExactly(3);
+    }
+
+    @Test
+    void aHeartbeatUnderAWrongEpochRenewsNothing() {
+        cluster.pass(SESSION_MS - 1, 1, 2);
+        cluster.hear(cluster.beat(3).setBrokerEpoch(0), streamOf(3));
+        cluster.pass(1);
+
+        assertThat(cluster.settle()).containsExactly(Cause.SESSION_EXPIRED);
+    }
+
+    @Test
+    void aBrokenStreamFencesEveryBrokerOnItAfterTheGrace() {
+        cluster.hear(cluster.beat(2), streamOf(1));
+        cluster.breakStream(streamOf(1));
+        cluster.pass(GRACE_MS - 1);
+        assertThat(cluster.settle()).isEmpty();
+
+        cluster.pass(1);
+        assertThat(cluster.settle()).containsExactly(Cause.CONNECTION_LOST, Cause.CONNECTION_LOST);
+        assertThat(cluster.fencedBrokers()).containsExactly(1, 2);
+    }
+
+    @Test
+    void aHeartbeatWithinTheGraceRestoresTheFullSession() {
+        cluster.breakStream(streamOf(1));
+        cluster.pass(GRACE_MS - 1, 2, 3);
+        cluster.hear(cluster.beat(1), 99);
+
+        cluster.pass(SESSION_MS - 1, 2, 3);
+        assertThat(cluster.settle()).isEmpty();
+        cluster.pass(1);
+        assertThat(cluster.settle()).containsExactly(Cause.SESSION_EXPIRED);
+    }
+
+    @Test
+    void onlyTheStreamOfTheLastHeartbeatCounts() {
+        cluster.hear(cluster.beat(1), 99);
+        cluster.hear(cluster.beat(2), Controller.NO_STREAM);
+
+        List.of(streamOf(1), streamOf(2), Controller.NO_STREAM).forEach(cluster::breakStream);
+        cluster.pass(2 * GRACE_MS);
+
+        assertThat(cluster.settle()).isEmpty();
+    }
+
+    @Test
+    void aHeartbeatDecidedAfterItsSessionEndedDoesNotUnfence() {
+        Heartbeat.Builder queued = cluster.beat(1);
+        cluster.hear(queued, streamOf(1));
+        cluster.breakStream(streamOf(1));
+        cluster.pass(GRACE_MS);
+        cluster.settle();
+
+        cluster.write(Write.newBuilder().setHeartbeat(queued));
+        assertThat(cluster.fencedBrokers()).containsExactly(1);
+        assertThat(cluster.heartbeat(queued).getFenced()).as("a fresh one does").isFalse();
+    }
+
+    @Test
+    void aNewIncarnationIsNotFencedForItsPredecessorsStream() {
+        cluster.askToShutDown(1);
+        cluster.register(cluster.registration(1));
+        cluster.hear(cluster.beat(1), 99);
+        cluster.write(Write.newBuilder().setHeartbeat(cluster.beat(1)));
+
+        cluster.breakStream(streamOf(1));
+        cluster.pass(GRACE_MS);
+
+        assertThat(cluster.settle()).isEmpty();
+        assertThat(cluster.fencedBrokers()).isEmpty();
+    }
+}
