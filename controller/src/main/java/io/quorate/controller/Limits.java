@@ -28,7 +28,7 @@ public final class Limits {
 
     private Limits() {}
 
-    /** Refuses a count above its limit, as in "The topic would have 12 partitions, and the limit is 10. Ask for fewer." */
+    /** Refuses a count above its limit: "The topic would have 12 partitions, and the limit is 10. Ask for fewer." */
     static void require(String subject, long count, String things, long limit, String remedy) {
         if (count > limit) {
             throw new Refusal(

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /**
- * Chooses the replicas of one topic's new partitions. Unlike Kafka it counts what brokers hold and lead already, so many
- * small topics spread as evenly as one large one.
+ * Chooses the replicas of one topic's new partitions. Unlike Kafka it counts what brokers hold and lead already, so
+ * many small topics spread as evenly as one large one.
  *
  * <p>Ties fall at random, and so does the order of followers. The partitions that one broker leads therefore have
  * different successors, and its death loads no single survivor.

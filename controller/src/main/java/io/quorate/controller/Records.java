@@ -26,6 +26,10 @@ final class Records {
         records.add(record);
     }
 
+    boolean isEmpty() {
+        return records.isEmpty();
+    }
+
     boolean hasRoomForSweep(int maxRecords) {
         return records.size() < maxRecords && bytes + SWEEP_RECORD_BYTES <= MAX_BYTES;
     }

@@ -1,6 +1,10 @@
 package io.quorate.controller;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
@@ -8,11 +12,10 @@ import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.NoOpRecord;
 import io.quorate.proto.log.PartitionChangeRecord;
 import io.quorate.proto.log.Sweep;
 import java.util.Comparator;
-import java.util.Iterator;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * broker into an ISR, or leaves a partition leaderless beside an active member, behind the walker's back.
  */
 final class Sweeps {
+    /** Looking takes time too, and a walk that finds little to do must not keep the leader from its other work. */
+    static final int MAX_TOPICS_PER_BATCH = 20_000;
+
     private final int maxBatchRecords;
     private @Nullable Walk walk;
 
@@ -44,14 +50,12 @@ final class Sweeps {
             walk = new Walk(broker, tip);
         }
         Records records = new Records();
-        while (records.hasRoomForSweep(maxBatchRecords)) {
-            PartitionChangeRecord change = walk.nextChange(tip);
-            if (change == null) {
-                records.add(MetadataRecord.newBuilder()
-                        .setBrokerChange(BrokerMove.changeOf(broker).setSweep(Sweep.NO_SWEEP)));
-                break;
-            }
-            records.add(MetadataRecord.newBuilder().setPartitionChange(change));
+        if (walk.advance(tip, records)) {
+            records.add(MetadataRecord.newBuilder()
+                    .setBrokerChange(BrokerMove.changeOf(broker).setSweep(Sweep.NO_SWEEP)));
+        } else if (records.isEmpty()) {
+            // To return no batch would tell the caller that there is nothing left to do.
+            records.add(MetadataRecord.newBuilder().setNoOp(NoOpRecord.getDefaultInstance()));
         }
         return records.append(broker.beingEvicted() ? Cause.EVICTION_SWEEP : Cause.ELECTION_SWEEP);
     }
@@ -72,38 +76,39 @@ final class Sweeps {
     }
 
     /** One pass over the topics that there were when it began. Later ones are created right. */
-    private static final class Walk {
+    private final class Walk {
         final Broker broker;
-        private final Iterator<Topic> topics;
-        private @Nullable UUID topicId;
+        private final PeekingIterator<Topic> topics;
         private int nextIndex;
 
         Walk(Broker broker, MetadataImage start) {
             this.broker = broker;
-            topics = start.topics().iterator();
+            topics = Iterators.peekingIterator(start.topics().iterator());
         }
 
-        /** The change for the broker's next partition that needs one, or null at the end. */
-        @Nullable
-        PartitionChangeRecord nextChange(MetadataImage tip) {
-            while (true) {
-                Topic topic = topicId == null ? null : tip.topic(topicId);
-                while (topic != null && nextIndex < topic.partitionCount()) {
-                    int index = nextIndex++;
-                    Partition partition = topic.partition(index);
-                    PartitionChangeRecord.Builder change =
-                            partition.isr().contains(broker.id()) ? Elections.repair(tip, partition) : null;
-                    if (change != null) {
-                        return change.setTopicId(Uuids.toProto(topic.id()))
-                                .setPartition(index)
-                                .build();
+        /** Adds one batch's changes. True if the walk is over, and the batch has room for a record that says so. */
+        boolean advance(MetadataImage tip, Records records) {
+            for (int seen = 0; seen < MAX_TOPICS_PER_BATCH && topics.hasNext(); seen++) {
+                Topic topic = tip.topic(verifyNotNull(topics.peek()).id());
+                for (; topic != null && nextIndex < topic.partitionCount(); nextIndex++) {
+                    if (!records.hasRoomForSweep(maxBatchRecords)) {
+                        return false;
                     }
+                    repair(tip, topic, nextIndex, records);
                 }
-                if (!topics.hasNext()) {
-                    return null;
-                }
-                topicId = topics.next().id();
+                topics.next();
                 nextIndex = 0;
+            }
+            return !topics.hasNext() && records.hasRoomForSweep(maxBatchRecords);
+        }
+
+        private void repair(MetadataImage tip, Topic topic, int index, Records records) {
+            Partition partition = topic.partition(index);
+            PartitionChangeRecord.Builder change =
+                    partition.isr().contains(broker.id()) ? Elections.repair(tip, partition) : null;
+            if (change != null) {
+                change.setTopicId(Uuids.toProto(topic.id())).setPartition(index);
+                records.add(MetadataRecord.newBuilder().setPartitionChange(change));
             }
         }
     }

@@ -127,6 +127,16 @@ class SweepsTest {
     }
 
     @Test
+    void aWalkThatFindsNothingToDoStillPausesBetweenBatches() {
+        IntStream.range(0, Sweeps.MAX_TOPICS_PER_BATCH).forEach(i -> cluster.assign("other" + i, 1, 3));
+        cluster.assign("t", 1, 1, 2);
+        cluster.fence(1);
+
+        assertThat(cluster.settle()).containsExactly(Cause.EVICTION_SWEEP, Cause.EVICTION_SWEEP);
+        assertFirst(2, List.of(2), 1, 1);
+    }
+
+    @Test
     void fencingSupersedesElectionsUnderWay() {
         cluster.assign("t", 3 * BATCH, 1);
         evict(1);
