@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /**
- * Chooses the replicas of one topic's new partitions. Unlike Kafka it counts what brokers hold and lead already, so many
- * small topics spread as evenly as one large one.
+ * Chooses the replicas of one topic's new partitions. Unlike Kafka it counts what brokers hold and lead already, so
+ * many small topics spread as evenly as one large one.
  *
  * <p>Ties fall at random, and so does the order of followers. The partitions that one broker leads therefore have
  * different successors, and its death loads no single survivor.
@@ -65,7 +65,8 @@ final class Placement {
             candidate.rack.replicas += candidate.replicas;
             candidates.add(candidate);
         }
-        int active = (int) candidates.stream().filter(candidate -> !candidate.fenced).count();
+        int active =
+                (int) candidates.stream().filter(candidate -> !candidate.fenced).count();
         maxLeadersOfTopic = IntMath.divide(partitions, active, RoundingMode.CEILING) + 1;
     }
 
@@ -85,7 +86,9 @@ final class Placement {
 
     /** Fenced brokers count, so that a topic can have its full replication factor during a restart. */
     private static List<Broker> usableBrokers(MetadataImage tip) {
-        return tip.brokers().stream().filter(broker -> broker.active() || broker.fenced()).toList();
+        return tip.brokers().stream()
+                .filter(broker -> broker.active() || broker.fenced())
+                .toList();
     }
 
     /** The next partition's replicas. The first is active, and is to lead. */
