@@ -99,7 +99,8 @@ final class Registrations {
             throw new Refusal(
                     Reason.DUPLICATE_BROKER_REGISTRATION,
                     "Broker " + old.id() + " has a live session at " + old.address()
-                            + ". Use another id, or stop that process and wait for its session to expire.");
+                            + ". Use another id, or stop that process and wait for its session to expire.",
+                    sessions.remainingMs(old));
         }
         if (live || !old.fenced() || old.beingEvicted()) {
             throw stillLeaving(old);

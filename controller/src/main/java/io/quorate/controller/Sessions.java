@@ -95,8 +95,12 @@ final class Sessions {
     }
 
     boolean isLive(Broker broker) {
+        return remainingMs(broker) > 0 && !broker.stopped();
+    }
+
+    long remainingMs(Broker broker) {
         Session session = sessionOf(broker);
-        return session != null && nowMs < session.deadlineMs && !broker.stopped();
+        return session == null ? 0 : Math.max(0, session.deadlineMs - nowMs);
     }
 
     /** Whether the broker's stream has broken, and no heartbeat has come since. */

@@ -12,8 +12,16 @@ public final class Refusal extends RuntimeException {
 
     /** The message is one line that names the cause and the remedy, and {@link #quote}s whatever a user wrote. */
     public Refusal(Reason reason, String message) {
+        this(reason, message, 0);
+    }
+
+    public Refusal(Reason reason, String message, long retryAfterMs) {
         super(message, null, false, false);
-        failure = Failure.newBuilder().setReason(reason).setMessage(message).build();
+        failure = Failure.newBuilder()
+                .setReason(reason)
+                .setMessage(message)
+                .setRetryAfterMs(retryAfterMs)
+                .build();
     }
 
     public Failure failure() {

@@ -81,11 +81,11 @@ public final class BrokerNode {
     }
 
     /** Whether the cache has reached this process's registration. Any thread may call this. */
-public boolean isServing() {
-return serving;
-}
+    public boolean isServing() {
+        return serving;
+    }
 
-private void tick() {
+    private void tick() {
         follower.tick();
         session.tick();
         Broker self = session.registrationIn(image());

@@ -9,6 +9,7 @@ import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
@@ -35,6 +36,7 @@ final class Session {
     /** The interval while some broker waits on heartbeats: this one to be let in, or any to be let go. */
     private static final long EAGER_INTERVAL_MS = 50;
 
+    private static final int RENEWALS_OF_A_LIVE_RIVAL = 5;
     private static final long SHUTDOWN_SILENCE_MS = 3000;
     private static final long MAX_SHUTDOWN_MS = 30_000;
 
@@ -53,8 +55,9 @@ final class Session {
     private long sentAtMs = -MAX_INTERVAL_MS;
     private long answeredAtMs;
     private long streamVersion;
-    private long duplicateTerm = -1;
-    private long duplicateSinceMs;
+    private long rivalTerm;
+    private long rivalRemainingMs;
+    private int rivalRenewals;
     private @Nullable Consumer<OptionalLong> onShutDown;
     private long shutdownSinceMs;
     private boolean ended;
@@ -143,31 +146,35 @@ final class Session {
         switch (reply.getFailure().getReason()) {
             case REASON_UNSPECIFIED -> {
                 epoch = reply.getResult().getBrokerRegistered().getEpoch();
-                duplicateTerm = -1;
+                rivalRenewals = 0;
                 heartbeat();
             }
-            case QUORUM_UNAVAILABLE, OUTCOME_UNKNOWN, BUSY -> duplicateTerm = -1;
-            case DUPLICATE_BROKER_REGISTRATION -> awaitPredecessor();
-            default ->
-                throw new ConfigurationException(reply.getFailure().getReason() + ": "
-                        + reply.getFailure().getMessage());
+            case QUORUM_UNAVAILABLE, OUTCOME_UNKNOWN, BUSY -> {}
+            case DUPLICATE_BROKER_REGISTRATION -> awaitPredecessor(reply.getFailure());
+            default -> throw refused(reply.getFailure());
         }
     }
 
-    /** A crashed predecessor's session runs out; a live one's does not. Each new leader starts the wait afresh. */
-    private void awaitPredecessor() {
-        NodeStatus status = verifyNotNull(quorum);
-        if (duplicateTerm != status.getTerm() || !status.getCurrent()) {
-            if (duplicateTerm < 0) {
-                LOG.info("Another process holds broker id {}. Waiting for its session to end", profile.id());
-            }
-            duplicateTerm = status.getTerm();
-            duplicateSinceMs = clock.nowMs();
-        } else if (clock.nowMs() - duplicateSinceMs > status.getSessionTimeoutMs() * 5 / 4 + MAX_INTERVAL_MS) {
-            throw new ConfigurationException(
-                    "%s: Another running broker has the id %d. Stop it, or choose another --id."
-                            .formatted(Reason.DUPLICATE_BROKER_REGISTRATION, profile.id()));
+    /**
+     * A crashed predecessor's session only runs down. One that keeps being renewed belongs to a live process. A single
+     * renewal proves nothing: a new leader grants one, and so does a dead process's last, delayed heartbeat.
+     */
+    private void awaitPredecessor(Failure refusal) {
+        if (rivalRemainingMs == 0) {
+            LOG.info("Another process holds broker id {}. Waiting for its session to end", profile.id());
         }
+        long term = verifyNotNull(quorum).getTerm();
+        if (term != rivalTerm) {
+            rivalTerm = term;
+            rivalRenewals = 0;
+        } else if (refusal.getRetryAfterMs() > rivalRemainingMs && ++rivalRenewals >= RENEWALS_OF_A_LIVE_RIVAL) {
+            throw refused(refusal);
+        }
+        rivalRemainingMs = refusal.getRetryAfterMs();
+    }
+
+    private static ConfigurationException refused(Failure refusal) {
+        return new ConfigurationException(refusal.getReason() + ": " + refusal.getMessage());
     }
 
     private void heartbeat() {

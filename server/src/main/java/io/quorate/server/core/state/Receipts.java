@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Receipts {
     // Rough heap costs, by which the table's size is judged.
     private static final int CLIENT_BYTES = 256;
-    private static final int RECEIPT_BYTES = 96;
+    private static final long RECEIPT_BYTES = 96;
     private static final int CHUNK_BYTES = 256 << 10;
 
     /** A receipt, and the last offset of its batch. */
