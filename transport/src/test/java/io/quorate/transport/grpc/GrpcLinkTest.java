@@ -52,7 +52,9 @@ class GrpcLinkTest {
     void carriesMessagesBothWaysAndThenTheReasonForClosing() throws Exception {
         listen();
         Link<FollowRequest> dialled = dial();
-        client.execute(() -> LongStream.range(0, 100).forEach(i -> dialled.send(FollowRequest.newBuilder().setAfterOffset(i).build())));
+        client.execute(() -> LongStream.range(0, 100)
+                .forEach(i -> dialled.send(
+                        FollowRequest.newBuilder().setAfterOffset(i).build())));
         for (int i = 0; i < 100; i++) {
             assertThat(serverHeard.messages.take().getAfterOffset()).isEqualTo(i);
         }
@@ -97,15 +99,20 @@ class GrpcLinkTest {
             Uninterruptibles.awaitUninterruptibly(thawed);
         });
         frozen.await();
-        var mebibyte = LogUpdate.newBuilder().setImageChunk(ByteString.copyFrom(new byte[1 << 20])).build();
+        var mebibyte = LogUpdate.newBuilder()
+                .setImageChunk(ByteString.copyFrom(new byte[1 << 20]))
+                .build();
         var sent = new AtomicInteger();
         for (int turn = 0; turn < 1000; turn++) {
-            CompletableFuture.runAsync(() -> {
-                if (link.writable()) {
-                    link.send(mebibyte);
-                    sent.incrementAndGet();
-                }
-            }, server).get();
+            CompletableFuture.runAsync(
+                            () -> {
+                                if (link.writable()) {
+                                    link.send(mebibyte);
+                                    sent.incrementAndGet();
+                                }
+                            },
+                            server)
+                    .get();
         }
         thawed.countDown();
         assertThat(sent.get()).isBetween(1, (Tuning.WINDOW_BYTES >> 20) + 1);
@@ -127,8 +134,11 @@ class GrpcLinkTest {
     @Test
     void refusesATakenPortAndTheOpenNetwork() {
         listen();
-        assertThatThrownBy(this::listen).isInstanceOf(ConfigurationException.class).hasMessageContaining(address.toString());
-        assertThatThrownBy(() -> GrpcListener.resolve(new Address("0.0.0.0", 1), false)).hasMessageContaining("--insecure");
+        assertThatThrownBy(this::listen)
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining(address.toString());
+        assertThatThrownBy(() -> GrpcListener.resolve(new Address("0.0.0.0", 1), false))
+                .hasMessageContaining("--insecure");
     }
 
     private void listen() {
@@ -139,7 +149,9 @@ class GrpcLinkTest {
     }
 
     private Link<FollowRequest> dial() {
-        return CompletableFuture.supplyAsync(() -> client.environment().dialer().dial(address, METHOD, clientHeard), client).join();
+        return CompletableFuture.supplyAsync(
+                        () -> client.environment().dialer().dial(address, METHOD, clientHeard), client)
+                .join();
     }
 
     private static Address freeAddress() {

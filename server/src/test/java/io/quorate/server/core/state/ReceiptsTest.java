@@ -33,7 +33,8 @@ class ReceiptsTest {
         assertThat(receipts.excess(10_000)).isEmpty();
 
         forget(receipts.excess(1200).orElseThrow());
-        assertThat(LongStream.of(2, 3, 4).filter(client -> receipts.find(id(client, 1, -1)) != null)).containsExactly(4L);
+        assertThat(LongStream.of(2, 3, 4).filter(client -> receipts.find(id(client, 1, -1)) != null))
+                .containsExactly(4L);
         assertThat(receipts.find(id(1, 2, -1))).isNotNull();
     }
 
@@ -68,10 +69,18 @@ class ReceiptsTest {
     }
 
     private void replay(Receipt.Builder receipt) {
-        receipts.replay(Batch.newBuilder().setBaseOffset(nextOffset++).addRecords(MetadataRecord.getDefaultInstance()).setReceipt(receipt).build());
+        receipts.replay(Batch.newBuilder()
+                .setBaseOffset(nextOffset++)
+                .addRecords(MetadataRecord.getDefaultInstance())
+                .setReceipt(receipt)
+                .build());
     }
 
     private static WriteId id(long client, long sequence, long afterOffset) {
-        return WriteId.newBuilder().setClientId(client).setSequence(sequence).setAfterOffset(afterOffset).build();
+        return WriteId.newBuilder()
+                .setClientId(client)
+                .setSequence(sequence)
+                .setAfterOffset(afterOffset)
+                .build();
     }
 }
