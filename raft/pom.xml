@@ -31,6 +31,11 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <includes>
+                <include>io/quorate/raft/store/**</include>
+              </includes>
+            </configuration>
           </execution>
         </executions>
       </plugin>
