@@ -34,7 +34,10 @@ public final class MemoryStore implements RaftStore {
     private int truncations;
 
     public MemoryStore(int nodeId, long directoryId) {
-        self = Replica.newBuilder().setNodeId(nodeId).setDirectoryId(Uuid.newBuilder().setLow(directoryId)).build();
+        self = Replica.newBuilder()
+                .setNodeId(nodeId)
+                .setDirectoryId(Uuid.newBuilder().setLow(directoryId))
+                .build();
     }
 
     public void reopen() {
@@ -63,7 +66,8 @@ public final class MemoryStore implements RaftStore {
                 termStarts.put(entry.getIndex(), entry.getTerm());
             }
         }
-        return new StoredState(self, founding, vote, commitIndex, List.copyOf(snapshots), startIndex, lastIndex(), termStarts);
+        return new StoredState(
+                self, founding, vote, commitIndex, List.copyOf(snapshots), startIndex, lastIndex(), termStarts);
     }
 
     @Override
@@ -90,11 +94,15 @@ public final class MemoryStore implements RaftStore {
             verify(snapshots.contains(trim.snapshot()));
             startAfter(trim.snapshot().getIndex());
         } else if (change instanceof StoreChange.StageChunk stage) {
-            staged.subList(stage.chunk() == 0 ? 0 : staged.size(), staged.size()).clear();
+            staged.subList(stage.chunk() == 0 ? 0 : staged.size(), staged.size())
+                    .clear();
             verify(stage.chunk() == staged.size(), "chunk %s after %s others", stage.chunk(), staged.size());
             staged.add(stage.data());
         } else if (change instanceof StoreChange.InstallSnapshot install) {
-            verify(staged.stream().map(Chunks::describe).toList().equals(install.snapshot().getChunksList()));
+            verify(staged.stream()
+                    .map(Chunks::describe)
+                    .toList()
+                    .equals(install.snapshot().getChunksList()));
             files.put(install.snapshot().getIndex(), List.copyOf(staged));
             staged.clear();
             snapshots.add(install.snapshot());
@@ -106,7 +114,11 @@ public final class MemoryStore implements RaftStore {
 
     private void append(List<Entry> appended) {
         long first = appended.get(0).getIndex();
-        verify(first > startIndex && first <= lastIndex() + 1, "appending %s to a log that ends at %s", first, lastIndex());
+        verify(
+                first > startIndex && first <= lastIndex() + 1,
+                "appending %s to a log that ends at %s",
+                first,
+                lastIndex());
         truncations += first <= lastIndex() ? 1 : 0;
         entries.tailMap(first, true).clear();
         appended.forEach(entry -> entries.put(entry.getIndex(), entry));
