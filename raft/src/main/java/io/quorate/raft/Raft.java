@@ -284,10 +284,11 @@ public final class Raft {
         if (election.hasWon()) {
             leader = new Leader(promises, voters, log, outbox, timing, limits, nowMs);
             election.follow(self, nowMs);
+            snapshots.abandon();
             termChanged();
             return;
         }
-        election.checkDeadline(!isStalled(nowMs), nowMs);
+        election.checkDeadline(writes.busyForMs(nowMs), nowMs);
         follower.flush();
         snapshots.flush();
         Replica known = election.leader();

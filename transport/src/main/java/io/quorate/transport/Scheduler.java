@@ -10,6 +10,7 @@ public interface Scheduler extends Executor {
 
     void schedule(long delayMs, Runnable task);
 
+    /** Never negative, and never goes back. */
     long monotonicMs();
 
     /** For timestamps and retention alone: it may jump. */

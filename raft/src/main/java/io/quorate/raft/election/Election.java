@@ -90,13 +90,19 @@ public final class Election {
     }
 
     /** Starts a pre-vote if it is time. Not called on a leader. */
-    public void checkDeadline(boolean fitToLead, long nowMs) {
+    public void checkDeadline(long diskBusyMs, long nowMs) {
+        if (!promises.areDurable()) {
+            // Our vote has not even left yet, and the other disks may be as slow. Without this, every campaign would
+            // time out.
+            deadlineMs = Math.max(deadlineMs, nowMs + Math.min(2 * diskBusyMs, timing.diskStallMs()));
+            return;
+        }
         if (nowMs < deadlineMs) {
             return;
         }
         forget();
         deadlineMs = nowMs + retryMs(timing.tickMs() * 2, nowMs);
-        if (fitToLead && voters.contains(self)) {
+        if (diskBusyMs < timing.diskStallMs() && voters.contains(self)) {
             preVoteAttempt++;
             canvass(Phase.PRE_VOTE, preVoteAttempt);
             campaignIfBacked(nowMs);

@@ -43,15 +43,21 @@ public final class Follower {
 
     public void onAppend(Replica from, Append append) {
         readRound = Math.max(readRound, append.getReadRound());
-        if (!log.matches(append.getPreviousIndex(), append.getPreviousTerm())) {
+        // While the disk is far behind, entries are dropped. The gap is reported only once there is room again,
+        // or the leader would send the same entries over and over.
+        boolean full = log.backlogBytes() > 4L * limits.inFlightBytes() && log.durableIndex() < log.lastIndex();
+        if (log.matches(append.getPreviousIndex(), append.getPreviousTerm())) {
+            accept(from, append, full ? List.of() : append.getEntriesList());
+        } else if (full && append.getPreviousIndex() > log.lastIndex()) {
+            leader = from;
+        } else {
             reject(from, append);
             return;
         }
-        List<Entry> entries = append.getEntriesList();
-        if (log.backlogBytes() > 4L * limits.inFlightBytes() && log.durableIndex() < log.lastIndex()) {
-            // The disk is far behind. The leader will notice the gap and send these again.
-            entries = List.of();
-        }
+        owesReply |= append.getReplyNow();
+    }
+
+    private void accept(Replica from, Append append, List<Entry> entries) {
         int held = 0;
         while (held < entries.size()
                 && log.matches(entries.get(held).getIndex(), entries.get(held).getTerm())) {
@@ -61,7 +67,6 @@ public final class Follower {
             log.append(entries.subList(held, entries.size()));
         }
         matched(from, append.getPreviousIndex() + entries.size(), append.getCommitIndex());
-        owesReply |= append.getReplyNow();
     }
 
     /** The log reaches the end of the leader's snapshot, by an install or because it already did. */

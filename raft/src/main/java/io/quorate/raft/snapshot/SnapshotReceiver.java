@@ -59,15 +59,23 @@ public final class SnapshotReceiver {
         return true;
     }
 
+    public void abandon() {
+        if (staging != null) {
+            // Starting afresh with nothing frees the disk space.
+            writes.add(new StoreChange.StageChunk(0, ByteString.EMPTY));
+            staging = null;
+            owedReply = null;
+        }
+    }
+
     /** Asks for the next chunk once the last has left memory. */
     public void flush() {
         if (staging == null) {
             return;
         }
         if (staging.getIndex() <= log.commitIndex()) {
-            // The log got there first. Starting afresh with nothing frees the disk space.
-            writes.add(new StoreChange.StageChunk(0, ByteString.EMPTY));
-            staging = null;
+            // The log got there first.
+            abandon();
         } else if (owedReply != null && writes.isDurable(lastChunkWrite)) {
             var reply = SnapshotPartReply.newBuilder()
                     .setSnapshotIndex(staging.getIndex())

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 
 /** A Netty event loop as a core's thread, so that a message is read, acted on and answered with no hand-off. */
 public final class EventLoop implements Scheduler, AutoCloseable {
+    private final long startNanos = System.nanoTime();
     private final EventLoopGroup group;
     private final CompletableFuture<Void> halted = new CompletableFuture<>();
 
@@ -69,7 +70,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
 
     @Override
     public long monotonicMs() {
-        return System.nanoTime() / 1_000_000;
+        return (System.nanoTime() - startNanos) / 1_000_000;
     }
 
     @Override
