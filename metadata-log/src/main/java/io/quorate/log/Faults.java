@@ -1,0 +1,55 @@
+package io.quorate.log;
+
+import io.quorate.raft.store.StoreException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
+
+/** Tells lost data from a disk that refuses to work, since their remedies differ, and words both. */
+final class Faults {
+    private Faults() {}
+
+    static StoreException damaged(Path file, String finding) {
+        return new StoreException(("%s is damaged: %s. Move the data directory aside and start again:"
+                        + " the node returns as a learner and copies the data from the other controllers.")
+                .formatted(file, finding));
+    }
+
+    static StoreException missing(Path file) {
+        return damaged(file, "it is missing");
+    }
+
+    static StoreException of(Path file, IOException cause) {
+        return cause instanceof NoSuchFileException ? missing(file) : diskFailed(file, describe(cause), cause);
+    }
+
+    static StoreException of(Path database, RocksDBException cause) {
+        String finding = String.valueOf(cause.getMessage()).strip().replace('\n', ' ');
+        Status status = cause.getStatus();
+        // RocksDB's Java binding has no code for a missing file, and reports it as an IO error.
+        boolean diskRefused =
+                status != null && status.getCode() == Status.Code.IOError && !finding.contains("No such file");
+        return diskRefused ? diskFailed(database, finding, cause) : damaged(database, finding);
+    }
+
+    /** The JDK leaves the reason out of some messages, and has only the file's name in them. */
+    static String describe(IOException cause) {
+        if (cause instanceof AccessDeniedException) {
+            return "permission denied on " + cause.getMessage();
+        }
+        boolean givesNoReason = cause.getMessage() == null
+                || (cause instanceof FileSystemException onFile && onFile.getReason() == null);
+        return givesNoReason ? cause.toString() : String.valueOf(cause.getMessage());
+    }
+
+    private static StoreException diskFailed(Path file, String finding, Exception cause) {
+        return new StoreException(
+                "Cannot use %s: %s. Check the disk, its free space and the file's permissions, then start again."
+                        .formatted(file, finding),
+                cause);
+    }
+}
