@@ -17,20 +17,30 @@ class ArchitectureTest {
             .importPackages("io.quorate");
 
     private static final String[] CORES = {
-        "io.quorate.raft..", "io.quorate.metadata..", "io.quorate.controller..", "io.quorate.transport", "io.quorate.*.core.."
+        "io.quorate.raft..",
+        "io.quorate.metadata..",
+        "io.quorate.controller..",
+        "io.quorate.transport",
+        "io.quorate.*.core.."
     };
 
     @Test
     void coresHaveNoThreadsOrIo() {
-        Pattern forbidden = Pattern.compile(String.join("|",
+        Pattern forbidden = Pattern.compile(String.join(
+                "|",
                 "java\\.lang\\.(Thread|Process).*",
                 "java\\.util\\.(Timer|concurrent\\.(Executors|ExecutorService|Scheduled|ThreadLocalRandom|locks)).*",
                 "java\\.(io\\.File|nio\\.(file|channels)|net\\..*Socket|security).*",
                 "org\\.rocksdb\\..*",
                 "io\\.grpc\\.(netty|stub|ManagedChannel|Server).*",
                 "io\\.quorate\\.(log|transport\\.grpc)\\..*"));
-        noClasses().that().resideInAnyPackage(CORES)
-                .should().dependOnClassesThat(DescribedPredicate.<JavaClass>describe("do IO or run threads", type -> forbidden.matcher(type.getName()).matches()))
+        noClasses()
+                .that()
+                .resideInAnyPackage(CORES)
+                .should()
+                .dependOnClassesThat(DescribedPredicate.<JavaClass>describe(
+                        "do IO or run threads",
+                        type -> forbidden.matcher(type.getName()).matches()))
                 .check(PRODUCT);
     }
 
@@ -38,8 +48,15 @@ class ArchitectureTest {
     void coresAreHandedTheirTimeAndChance() {
         Pattern forbidden = Pattern.compile(
                 "java\\.(lang\\.System\\.(nanoTime|currentTimeMillis)|lang\\.Math\\.random|time\\.\\w+\\.(now|system)|util\\.UUID\\.randomUUID|util\\.\\w*Random\\.<init>).*");
-        noClasses().that().resideInAnyPackage(CORES)
-                .should().accessTargetWhere(DescribedPredicate.<JavaAccess<?>>describe("it is a clock or a source of chance", access -> forbidden.matcher(access.getTarget().getFullName()).matches()))
+        noClasses()
+                .that()
+                .resideInAnyPackage(CORES)
+                .should()
+                .accessTargetWhere(DescribedPredicate.<JavaAccess<?>>describe(
+                        "it is a clock or a source of chance",
+                        access -> forbidden
+                                .matcher(access.getTarget().getFullName())
+                                .matches()))
                 .check(PRODUCT);
     }
 
@@ -50,8 +67,18 @@ class ArchitectureTest {
 
     @Test
     void whatGoesIntoOtherProgramsBringsNoStorageOrLoggingBackEnd() {
-        noClasses().that().resideInAnyPackage("io.quorate.client..", "io.quorate.broker..", "io.quorate.transport..", "io.quorate.metadata..")
-                .should().dependOnClassesThat().resideInAnyPackage("org.rocksdb..", "ch.qos.logback..", "java.util.logging..", "io.quorate.raft..", "io.quorate.server..")
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "io.quorate.client..", "io.quorate.broker..", "io.quorate.transport..", "io.quorate.metadata..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.rocksdb..",
+                        "ch.qos.logback..",
+                        "java.util.logging..",
+                        "io.quorate.raft..",
+                        "io.quorate.server..")
                 .check(PRODUCT);
     }
 }

@@ -48,12 +48,19 @@ final class Cluster implements AutoCloseable {
         this.directory = directory;
         this.controllerOptions = List.of(controllerOptions);
         IntStream.rangeClosed(1, size).forEach(id -> controllerAddresses.put(id, Ports.next()));
-        client = QuorateClient.builder(List.copyOf(controllerAddresses.values())).timeout(PATIENCE).build();
+        client = QuorateClient.builder(List.copyOf(controllerAddresses.values()))
+                .timeout(PATIENCE)
+                .build();
         admin = client.blocking();
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO).ignoreExceptionsInstanceOf(QuorateException.class).untilAsserted(assertion);
+        Awaitility.await()
+                .atMost(PATIENCE)
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptionsInstanceOf(QuorateException.class)
+                .untilAsserted(assertion);
     }
 
     Set<Integer> controllerIds() {
@@ -89,7 +96,9 @@ final class Cluster implements AutoCloseable {
     }
 
     String voters() {
-        return controllerIds().stream().map(id -> id + "@" + controllerAddress(id)).collect(Collectors.joining(","));
+        return controllerIds().stream()
+                .map(id -> id + "@" + controllerAddress(id))
+                .collect(Collectors.joining(","));
     }
 
     String quorum() {
@@ -97,21 +106,39 @@ final class Cluster implements AutoCloseable {
     }
 
     void startControllers() {
-        controllerIds().stream().filter(id -> !controllers.containsKey(id) || !controller(id).isRunning()).forEach(id -> {
-            var arguments = new ArrayList<Object>(List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
-            arguments.addAll(controllerOptions);
-            controllers.put(id, run(arguments.toArray()));
-        });
+        controllerIds().stream()
+                .filter(id -> !controllers.containsKey(id) || !controller(id).isRunning())
+                .forEach(id -> {
+                    var arguments = new ArrayList<Object>(
+                            List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
+                    arguments.addAll(controllerOptions);
+                    controllers.put(id, run(arguments.toArray()));
+                });
         eventually(() -> assertThat(status().getMembersList()).allMatch(QuorumStatus.Member::getReachable));
     }
 
     /** Starts brokers, dealt over three racks, and waits until all of them are active. */
     void startBrokers(int... ids) {
         for (int id : ids) {
-            brokers.put(id, run("run", "broker", "--id", id, "--listen", brokerAddress(id), "--quorum", quorum(), "--rack", "rack-" + id % 3, "--data-dir", directory.resolve("broker-" + id)));
+            brokers.put(
+                    id,
+                    run(
+                            "run",
+                            "broker",
+                            "--id",
+                            id,
+                            "--listen",
+                            brokerAddress(id),
+                            "--quorum",
+                            quorum(),
+                            "--rack",
+                            "rack-" + id % 3,
+                            "--data-dir",
+                            directory.resolve("broker-" + id)));
         }
         for (int id : ids) {
-            eventually(() -> assertThat(cacheOf(id).getBrokersList()).anyMatch(broker -> broker.getId() == id && broker.getState() == BrokerInfo.State.ACTIVE));
+            eventually(() -> assertThat(cacheOf(id).getBrokersList())
+                    .anyMatch(broker -> broker.getId() == id && broker.getState() == BrokerInfo.State.ACTIVE));
         }
     }
 
@@ -125,7 +152,10 @@ final class Cluster implements AutoCloseable {
 
     int anyFollower() {
         int leader = leader();
-        return runningControllers().stream().filter(id -> id != leader).findFirst().orElseThrow();
+        return runningControllers().stream()
+                .filter(id -> id != leader)
+                .findFirst()
+                .orElseThrow();
     }
 
     ClusterMetadata view() {
@@ -133,7 +163,9 @@ final class Cluster implements AutoCloseable {
     }
 
     ClusterMetadata cacheOf(int brokerId) {
-        return BrokerClient.describe(brokerAddress(brokerId), List.of(), PATIENCE).toBuilder().clearAgeMs().build();
+        return BrokerClient.describe(brokerAddress(brokerId), List.of(), PATIENCE).toBuilder()
+                .clearAgeMs()
+                .build();
     }
 
     /** Waits until the quorum's view passes the check and every running broker's cache equals it. */
@@ -144,7 +176,9 @@ final class Cluster implements AutoCloseable {
             agreed.set(view());
             assertThat(check.test(agreed.get())).as(what).isTrue();
             for (int id : runningBrokers()) {
-                assertThat(cacheOf(id).equals(agreed.get())).as("broker %d's cache equals the quorum's view", id).isTrue();
+                assertThat(cacheOf(id).equals(agreed.get()))
+                        .as("broker %d's cache equals the quorum's view", id)
+                        .isTrue();
             }
         });
         return agreed.get();
@@ -161,7 +195,8 @@ final class Cluster implements AutoCloseable {
     }
 
     Command run(Object... arguments) {
-        var command = new Command(directory, Arrays.stream(arguments).map(String::valueOf).toList());
+        var command = new Command(
+                directory, Arrays.stream(arguments).map(String::valueOf).toList());
         started.add(command);
         return command;
     }

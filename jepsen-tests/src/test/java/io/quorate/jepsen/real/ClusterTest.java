@@ -32,10 +32,14 @@ abstract class ClusterTest {
     }
 
     static boolean isFullyInSync(ClusterMetadata metadata) {
-        return partitions(metadata).allMatch(partition -> partition.getLeader() >= 0 && partition.getIsrCount() == partition.getReplicasCount());
+        return partitions(metadata)
+                .allMatch(partition ->
+                        partition.getLeader() >= 0 && partition.getIsrCount() == partition.getReplicasCount());
     }
 
     static boolean hasReplaced(ClusterMetadata metadata, int brokerId) {
-        return partitions(metadata).allMatch(partition -> partition.getIsrList().contains(partition.getLeader()) && !partition.getIsrList().contains(brokerId));
+        return partitions(metadata)
+                .allMatch(partition -> partition.getIsrList().contains(partition.getLeader())
+                        && !partition.getIsrList().contains(brokerId));
     }
 }

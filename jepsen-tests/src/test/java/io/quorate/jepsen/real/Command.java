@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One run of the {@code quorate} launcher that the build assembled, with its output in files. */
 final class Command implements AutoCloseable {
-    private static final Duration LIMIT = Duration.ofSeconds(120);
+    private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Process process;
     private final Path stdout;
@@ -27,10 +27,13 @@ final class Command implements AutoCloseable {
         var command = new ArrayList<>(List.of(System.getProperty("quorate.launcher")));
         command.addAll(arguments);
         try {
-            String name = String.join("-", arguments.subList(0, Math.min(4, arguments.size()))).replaceAll("[^\\w-]", "");
-            stdout = Files.createTempFile(outputDirectory, name.substring(0, Math.min(40, name.length())) + "-", ".out");
+            String name = String.join("-", arguments.subList(0, Math.min(4, arguments.size())))
+                    .replaceAll("[^\\w-]", "");
+            stdout =
+                    Files.createTempFile(outputDirectory, name.substring(0, Math.min(40, name.length())) + "-", ".out");
             stderr = Path.of(stdout.toString().replaceFirst("out$", "err"));
-            var builder = new ProcessBuilder(command).redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
+            var builder =
+                    new ProcessBuilder(command).redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
             builder.environment().remove("QUORATE_QUORUM");
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().put("QUORATE_JAVA_OPTS", "-Xmx384m");
@@ -46,7 +49,10 @@ final class Command implements AutoCloseable {
     }
 
     int exitStatus() {
-        return process.onExit().orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS).join().exitValue();
+        return process.onExit()
+                .orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS)
+                .join()
+                .exitValue();
     }
 
     String stdout() {
@@ -67,7 +73,8 @@ final class Command implements AutoCloseable {
     void fails(int status, String... words) {
         assertThat(exitStatus()).as(stderr()).isEqualTo(status);
         // A server's log lines come before its error.
-        List<String> error = stderr().lines().filter(line -> !line.contains(" INFO ")).toList();
+        List<String> error =
+                stderr().lines().filter(line -> !line.contains(" INFO ")).toList();
         assertThat(error).hasSizeBetween(1, 2);
         assertThat(String.join("\n", error)).contains(words);
     }
@@ -86,7 +93,12 @@ final class Command implements AutoCloseable {
 
     void signal(String name) {
         try {
-            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().onExit().join().exitValue()).isZero();
+            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue())
+                    .isZero();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,6 +1,5 @@
 package io.quorate.jepsen.real;
 
-import static io.quorate.jepsen.real.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.client.Freshness;
@@ -33,24 +32,40 @@ class MainJobIT extends ClusterTest {
     }
 
     private void createsTopicsThatEveryNodeServes() {
-        cluster.ask("topic create --replication-factor 3 --partitions " + PARTITIONS, IntStream.range(0, TOPICS).mapToObj(i -> "topic-" + i).toArray()).succeeds();
+        cluster.ask(
+                        "topic create --replication-factor 3 --partitions " + PARTITIONS,
+                        IntStream.range(0, TOPICS).mapToObj(i -> "topic-" + i).toArray())
+                .succeeds();
 
         ClusterMetadata view = cluster.awaitEverywhere("all in sync", ClusterTest::isFullyInSync);
         assertThat(partitions(view).count()).isEqualTo(TOPICS * PARTITIONS);
-        assertThat(partitions(view).map(partition -> partition.getReplicasList().stream().map(id -> id % 3).distinct().count()).distinct())
+        assertThat(partitions(view)
+                        .map(partition -> partition.getReplicasList().stream()
+                                .map(id -> id % 3)
+                                .distinct()
+                                .count())
+                        .distinct())
                 .as("racks per partition")
                 .containsExactly(3L);
-        assertThat(partitions(view).collect(Collectors.groupingBy(PartitionInfo::getLeader, Collectors.counting())).values())
+        assertThat(partitions(view)
+                        .collect(Collectors.groupingBy(PartitionInfo::getLeader, Collectors.counting()))
+                        .values())
                 .as("leaders per broker")
                 .hasSize(6)
                 .allMatch(count -> count == 8333 || count == 8334);
 
-        List<String> names = view.getTopicsList().stream().map(TopicInfo::getName).toList();
+        List<String> names =
+                view.getTopicsList().stream().map(TopicInfo::getName).toList();
         for (int id : cluster.controllerIds()) {
-            try (var client = QuorateClient.builder(List.of(cluster.controllerAddress(id))).readOnlyFromNamed(true).timeout(Cluster.PATIENCE).build()) {
+            try (var client = QuorateClient.builder(List.of(cluster.controllerAddress(id)))
+                    .readOnlyFromNamed(true)
+                    .timeout(Cluster.PATIENCE)
+                    .build()) {
                 TopicDescriptions served = client.blocking().describeTopics(names, Freshness.LINEARIZABLE);
                 assertThat(served.getServedBy()).isEqualTo(id);
-                assertThat(served.getTopicsList().equals(view.getTopicsList())).as("controller %d agrees", id).isTrue();
+                assertThat(served.getTopicsList().equals(view.getTopicsList()))
+                        .as("controller %d agrees", id)
+                        .isTrue();
             }
         }
     }
@@ -76,7 +91,10 @@ class MainJobIT extends ClusterTest {
         cluster.runningControllers().forEach(id -> cluster.controller(id).close());
         cluster.startControllers();
         load.audit();
-        assertThat(cluster.admin.describeCluster(List.of(), Freshness.LINEARIZABLE).getTopicsList().equals(before.getTopicsList()))
+        assertThat(cluster.admin
+                        .describeCluster(List.of(), Freshness.LINEARIZABLE)
+                        .getTopicsList()
+                        .equals(before.getTopicsList()))
                 .as("every topic is as it was")
                 .isTrue();
         cluster.awaitEverywhere("all in sync", ClusterTest::isFullyInSync);
@@ -85,12 +103,21 @@ class MainJobIT extends ClusterTest {
     private void servesOnlyStaleReadsWithoutAMajority(int majority) {
         // The leader is spared: it is the one that might answer when it should not.
         int leader = cluster.leader();
-        cluster.controllerIds().stream().filter(id -> id != leader).limit(majority).forEach(id -> cluster.controller(id).close());
+        cluster.controllerIds().stream()
+                .filter(id -> id != leader)
+                .limit(majority)
+                .forEach(id -> cluster.controller(id).close());
 
         cluster.ask("topic create refused --timeout 2s").fails(3);
         cluster.ask("topic list --timeout 2s").fails(3, "QUORUM_UNAVAILABLE");
-        assertThat(cluster.ask("topic list --stale --json").json(TopicList.getDefaultInstance()).getTopicsCount()).isEqualTo(TOPICS);
-        assertThat(cluster.ask("metadata topic-7 --json --broker", cluster.brokerAddress(1)).json(ClusterMetadata.getDefaultInstance()).getTopics(0).getPartitionsCount())
+        assertThat(cluster.ask("topic list --stale --json")
+                        .json(TopicList.getDefaultInstance())
+                        .getTopicsCount())
+                .isEqualTo(TOPICS);
+        assertThat(cluster.ask("metadata topic-7 --json --broker", cluster.brokerAddress(1))
+                        .json(ClusterMetadata.getDefaultInstance())
+                        .getTopics(0)
+                        .getPartitionsCount())
                 .isEqualTo(PARTITIONS);
         for (int id : cluster.runningBrokers()) {
             assertThat(cluster.cacheOf(id).getTopicsCount()).isEqualTo(TOPICS);

@@ -9,7 +9,8 @@ import java.util.stream.IntStream;
 
 /** Free loopback ports from below the range that outgoing connections draw on, so that a restart finds its own free. */
 final class Ports {
-    private static final AtomicInteger NEXT = new AtomicInteger(22_000 + (int) (ProcessHandle.current().pid() % 8) * 1000);
+    private static final AtomicInteger NEXT =
+            new AtomicInteger(22_000 + (int) (ProcessHandle.current().pid() % 8) * 1000);
 
     private Ports() {}
 

@@ -21,16 +21,23 @@ class RecoveryIT extends ClusterTest {
         cluster.startBrokers(1);
         int away = cluster.anyFollower();
         cluster.controller(away).close();
-        eventually(() -> assertThat(cluster.status().getMembers(away - 1).getReachable()).isFalse());
+        eventually(() ->
+                assertThat(cluster.status().getMembers(away - 1).getReachable()).isFalse());
         // Several chunks' worth.
         for (int i = 0; i < 100; i++) {
-            cluster.admin.createTopic(CreateTopic.newBuilder().setName("topic-" + i).setPartitions(100).putConfigs("app.padding", "x".repeat(30_000)).build());
+            cluster.admin.createTopic(CreateTopic.newBuilder()
+                    .setName("topic-" + i)
+                    .setPartitions(100)
+                    .putConfigs("app.padding", "x".repeat(30_000))
+                    .build());
         }
 
         cluster.startControllers();
         cluster.startBrokers(2);
         ClusterMetadata view = cluster.awaitEverywhere("all topics are there", all -> all.getTopicsCount() == 100);
-        TopicDescriptions served = cluster.ask("topic describe topic-0 --json --quorum", cluster.controllerAddress(away)).json(TopicDescriptions.getDefaultInstance());
+        TopicDescriptions served = cluster.ask(
+                        "topic describe topic-0 --json --quorum", cluster.controllerAddress(away))
+                .json(TopicDescriptions.getDefaultInstance());
         assertThat(served.getServedBy()).isEqualTo(away);
         assertThat(served.getTopics(0)).isEqualTo(view.getTopics(0));
         assertThat(cluster.controller(away).stderr()).contains("by snapshot");
@@ -75,7 +82,8 @@ class RecoveryIT extends ClusterTest {
     void aBrokerThatIsToldToStopHandsOverFirst() {
         start(1);
         cluster.startBrokers(1, 2, 3);
-        cluster.ask("topic create orders --partitions 30 --replication-factor 3").succeeds();
+        cluster.ask("topic create orders --partitions 30 --replication-factor 3")
+                .succeeds();
 
         cluster.broker(1).signal("TERM");
         cluster.broker(1).succeeds();
@@ -95,8 +103,11 @@ class RecoveryIT extends ClusterTest {
         MoreFiles.deleteRecursively(cluster.dataDir(wiped), RecursiveDeleteOption.ALLOW_INSECURE);
         cluster.startControllers();
 
-        eventually(() -> assertThat(cluster.status().getMembers(wiped - 1).getRole()).isEqualTo(QuorumStatus.Member.Role.LEARNER));
-        assertThat(cluster.ask("config get cluster --json --quorum", cluster.controllerAddress(wiped)).json(Configs.getDefaultInstance()).getConfigsMap())
+        eventually(() -> assertThat(cluster.status().getMembers(wiped - 1).getRole())
+                .isEqualTo(QuorumStatus.Member.Role.LEARNER));
+        assertThat(cluster.ask("config get cluster --json --quorum", cluster.controllerAddress(wiped))
+                        .json(Configs.getDefaultInstance())
+                        .getConfigsMap())
                 .containsEntry("app.kept", "yes");
         cluster.controller(cluster.leader()).close();
         cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3);

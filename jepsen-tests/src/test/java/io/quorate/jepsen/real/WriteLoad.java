@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
+import io.grpc.StatusException;
 import io.quorate.metadata.ConfigResources;
 import io.quorate.proto.Messages;
 import io.quorate.proto.api.AlterConfigs;
@@ -17,9 +20,6 @@ import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.ConfigRecord;
 import io.quorate.transport.Address;
 import java.util.HashMap;
-import io.grpc.ManagedChannel;
-import io.grpc.ManagedChannelBuilder;
-import io.grpc.StatusException;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +55,9 @@ final class WriteLoad {
             return;
         }
         String value = Long.toString(issued.incrementAndGet());
-        var edits = AlterConfigs.newBuilder().setResource(ConfigResources.CLUSTER).addEdits(ConfigEdit.newBuilder().setKey(KEY).setValue(value));
+        var edits = AlterConfigs.newBuilder()
+                .setResource(ConfigResources.CLUSTER)
+                .addEdits(ConfigEdit.newBuilder().setKey(KEY).setValue(value));
         cluster.client.alterConfigs(edits.build()).whenComplete((result, failure) -> {
             if (failure == null) {
                 acknowledged.put(value, result.getOffset());
@@ -93,9 +95,13 @@ final class WriteLoad {
 
     private void readLog(long throughOffset, Consumer<Batch> reader) {
         Address address = cluster.controllerAddress(cluster.leader());
-        ManagedChannel channel = ManagedChannelBuilder.forAddress(address.host(), address.port()).usePlaintext().build();
+        ManagedChannel channel = ManagedChannelBuilder.forAddress(address.host(), address.port())
+                .usePlaintext()
+                .build();
         try {
-            var stream = QuorumGrpc.newBlockingV2Stub(channel).withDeadlineAfter(Cluster.PATIENCE).follow();
+            var stream = QuorumGrpc.newBlockingV2Stub(channel)
+                    .withDeadlineAfter(Cluster.PATIENCE)
+                    .follow();
             stream.write(FollowRequest.newBuilder().setAfterOffset(startOffset).build());
             for (long offset = startOffset; offset < throughOffset; ) {
                 LogUpdate update = stream.read();

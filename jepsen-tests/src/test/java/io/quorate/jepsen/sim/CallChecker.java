@@ -59,7 +59,8 @@ final class CallChecker {
                 checkRead(request.getRead(), reply.getAnswer().getTopicList(), committedBefore);
             } else if (reply.hasResult() && request.hasWrite()) {
                 checkWritten(request.getWrite(), tag, reply.getResult().getOffset(), committedBefore);
-            } else if (reply.hasFailure() && new QuorateException(reply.getFailure()).kind() != QuorateException.Kind.OUTCOME_UNKNOWN) {
+            } else if (reply.hasFailure()
+                    && new QuorateException(reply.getFailure()).kind() != QuorateException.Kind.OUTCOME_UNKNOWN) {
                 withoutEffect.add(tag);
                 possibleDeletions -= deletes ? 1 : 0;
                 checkRefusal(request.getWrite(), reason, committedBefore);
@@ -71,11 +72,15 @@ final class CallChecker {
         long oldestAllowed = read.getStale() ? 0 : read.hasAtLeast() ? read.getAtLeast() : committedBefore;
         assertThat(answer.getOffset()).as("the freshness of %s", read).isGreaterThanOrEqualTo(oldestAllowed);
         assertThat(answer.getTopicsList().stream().map(TopicList.Item::getName))
-                .containsExactlyInAnyOrderElementsOf(Iterables.transform(log.imageAt(answer.getOffset()).topics(), Topic::name));
+                .containsExactlyInAnyOrderElementsOf(
+                        Iterables.transform(log.imageAt(answer.getOffset()).topics(), Topic::name));
     }
 
     private void checkWritten(Write write, String tag, long offset, long committedBefore) {
-        assertThat(offset).as("the offset of %s", write).isGreaterThan(committedBefore).isLessThanOrEqualTo(log.lastOffset());
+        assertThat(offset)
+                .as("the offset of %s", write)
+                .isGreaterThan(committedBefore)
+                .isLessThanOrEqualTo(log.lastOffset());
         Batch batch = log.batches().get(offset);
         if (write.hasDeleteTopic()) {
             String name = write.getDeleteTopic().getName();
@@ -88,9 +93,13 @@ final class CallChecker {
 
     private void checkRefusal(Write write, Reason reason, long committedBefore) {
         Predicate<MetadataImage> justified = switch (reason) {
-            case TOPIC_ALREADY_EXISTS -> image -> image.topic(write.getCreateTopic().getName()) != null;
-            case UNKNOWN_TOPIC_OR_PARTITION -> image -> image.topic(write.getDeleteTopic().getName()) == null;
-            case INVALID_REPLICATION_FACTOR -> image -> image.brokers().stream().filter(Broker::active).count() < write.getCreateTopic().getReplicationFactor();
+            case TOPIC_ALREADY_EXISTS ->
+                image -> image.topic(write.getCreateTopic().getName()) != null;
+            case UNKNOWN_TOPIC_OR_PARTITION ->
+                image -> image.topic(write.getDeleteTopic().getName()) == null;
+            case INVALID_REPLICATION_FACTOR ->
+                image -> image.brokers().stream().filter(Broker::active).count()
+                        < write.getCreateTopic().getReplicationFactor();
             case QUORUM_UNAVAILABLE, TRANSFER_FAILED -> image -> true;
             default -> image -> false;
         };
@@ -99,9 +108,12 @@ final class CallChecker {
 
     /** To be called at the end, as a write can take effect long after its caller has moved on. */
     void checkLog() {
-        List<String> tags = log.batches().values().stream().flatMap(CallChecker::tagsIn).toList();
+        List<String> tags =
+                log.batches().values().stream().flatMap(CallChecker::tagsIn).toList();
         assertThat(tags).as("writes that took effect").doesNotHaveDuplicates().noneMatch(withoutEffect::contains);
-        assertThat(records(log.batches().values().stream()).filter(MetadataRecord::hasRemoveTopic).count())
+        assertThat(records(log.batches().values().stream())
+                        .filter(MetadataRecord::hasRemoveTopic)
+                        .count())
                 .as("deletions")
                 .isLessThanOrEqualTo(possibleDeletions);
     }

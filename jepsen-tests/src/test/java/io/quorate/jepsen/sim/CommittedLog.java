@@ -39,7 +39,9 @@ final class CommittedLog {
     }
 
     MetadataImage imageAt(long offset) {
-        assertThat(images.containsKey(offset)).as("offset %d ends a committed batch", offset).isTrue();
+        assertThat(images.containsKey(offset))
+                .as("offset %d ends a committed batch", offset)
+                .isTrue();
         return images.get(offset);
     }
 
@@ -64,7 +66,9 @@ final class CommittedLog {
         return () -> {
             MetadataImage image = current.get();
             if (image != checked.get()) {
-                assertThat(image.offset()).as("%s never moves back", owner).isGreaterThanOrEqualTo(checked.get().offset());
+                assertThat(image.offset())
+                        .as("%s never moves back", owner)
+                        .isGreaterThanOrEqualTo(checked.get().offset());
                 assertThat(image).as("%s holds a committed prefix", owner).isEqualTo(imageAt(image.offset()));
                 checked.set(image);
             }

@@ -23,14 +23,18 @@ enum Fault {
     KILL_CLIENT(cluster -> cluster.world.pick(cluster.clients).crash(false)),
     ISOLATE(cluster -> split(cluster, Set.of(anyHost(cluster)), true)),
     DEAFEN(cluster -> split(cluster, Set.of(anyHost(cluster)), false)),
-    SPLIT(cluster -> split(cluster, cluster.hosts().stream().filter(host -> cluster.world.chance(0.5)).collect(Collectors.toSet()), true)),
+    SPLIT(cluster -> split(
+            cluster,
+            cluster.hosts().stream().filter(host -> cluster.world.chance(0.5)).collect(Collectors.toSet()),
+            true)),
     CUT_ONE_WAY(cluster -> cluster.network.cut(controller(cluster).name, anyHost(cluster).name)),
     RESET_LINKS(cluster -> cluster.network.reset(anyHost(cluster).name)),
     LOSE(cluster -> cluster.network.loss = 0.2),
     DUPLICATE(cluster -> cluster.network.duplication = 0.3),
     REORDER(cluster -> cluster.network.reordering = 0.3),
     HEAL(cluster -> cluster.network.heal()),
-    REVIVE(cluster -> cluster.hosts().stream().filter(host -> cluster.world.chance(0.6)).forEach(SimHost::recover)),
+    REVIVE(cluster ->
+            cluster.hosts().stream().filter(host -> cluster.world.chance(0.6)).forEach(SimHost::recover)),
     RECOVER(SimCluster::recover);
 
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
@@ -74,7 +78,9 @@ enum Fault {
     private static void wipe(SimCluster cluster) {
         SimController victim = controller(cluster);
         long keeping = cluster.controllers.stream()
-                .filter(other -> other != victim && !other.wiped && other.store.recovered().founding() != null)
+                .filter(other -> other != victim
+                        && !other.wiped
+                        && other.store.recovered().founding() != null)
                 .count();
         if (keeping > cluster.controllers.size() / 2) {
             victim.wipe();

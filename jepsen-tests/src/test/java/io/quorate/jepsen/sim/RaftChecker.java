@@ -111,7 +111,8 @@ final class RaftChecker {
         private void leaderCompleteness() {
             Map.Entry<Long, Long> earlier = committedByTerm.floorEntry(raft.term());
             if (earlier != null) {
-                var position = new Position(earlier.getValue(), committed.entry(earlier.getValue()).getTerm());
+                var position = new Position(
+                        earlier.getValue(), committed.entry(earlier.getValue()).getTerm());
                 verify(holds(position), "Leader completeness: the leader of term %s lacks %s", raft.term(), position);
             }
         }
@@ -121,12 +122,21 @@ final class RaftChecker {
             for (long index = Math.max(checkedCommit, log.startIndex()) + 1; index <= log.commitIndex(); index++) {
                 Entry entry = entry(index);
                 if (index > committed.lastIndex()) {
-                    long copies = voterDisks.stream().filter(disk -> disk.holds(entry)).count();
-                    verify(copies > voterDisks.size() / 2, "Entry %s is committed, but synced on %s disks", index, copies);
+                    long copies = voterDisks.stream()
+                            .filter(disk -> disk.holds(entry))
+                            .count();
+                    verify(
+                            copies > voterDisks.size() / 2,
+                            "Entry %s is committed, but synced on %s disks",
+                            index,
+                            copies);
                     committed.add(entry);
                     committedByTerm.put(raft.term(), index);
                 }
-                verify(entry.equals(committed.entry(index)), "State machine safety: two entries committed at %s", index);
+                verify(
+                        entry.equals(committed.entry(index)),
+                        "State machine safety: two entries committed at %s",
+                        index);
             }
             checkedCommit = log.commitIndex();
         }

@@ -11,7 +11,9 @@ record Scenario(long seed, int voters, List<Step> steps) {
 
     static Scenario parse(String text) {
         List<String> parts = Splitter.on(':').splitToList(text);
-        List<Step> steps = Splitter.on(',').omitEmptyStrings().splitToStream(parts.get(2))
+        List<Step> steps = Splitter.on(',')
+                .omitEmptyStrings()
+                .splitToStream(parts.get(2))
                 .map(Splitter.on('-')::splitToList)
                 .map(step -> new Step(Integer.parseInt(step.get(0)), Fault.valueOf(step.get(1))))
                 .toList();
@@ -20,6 +22,7 @@ record Scenario(long seed, int voters, List<Step> steps) {
 
     @Override
     public String toString() {
-        return seed + ":" + voters + ":" + steps.stream().map(step -> step.waitMs() + "-" + step.fault()).collect(Collectors.joining(","));
+        return seed + ":" + voters + ":"
+                + steps.stream().map(step -> step.waitMs() + "-" + step.fault()).collect(Collectors.joining(","));
     }
 }

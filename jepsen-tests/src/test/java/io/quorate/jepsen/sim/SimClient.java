@@ -41,7 +41,8 @@ final class SimClient extends SimHost {
 
     @Override
     void launch(Environment environment) {
-        var context = new ClientContext(environment, new Controllers(quorum, null), world.pick(List.of(800, 3000, 10_000)));
+        var context =
+                new ClientContext(environment, new Controllers(quorum, null), world.pick(List.of(800, 3000, 10_000)));
         calls = new Calls(context, world.chance(0.3));
         context.clock().start(calls::tick);
         process.execute(this::work);
@@ -71,7 +72,10 @@ final class SimClient extends SimHost {
     private void work() {
         if (busy) {
             for (int burst = world.chance(0.2) ? world.random().nextInt(12) : 1; burst > 0; burst--) {
-                call(this::anyRequest, reply -> lastOffset = Math.max(lastOffset, reply.getResult().getOffset()));
+                call(
+                        this::anyRequest,
+                        reply -> lastOffset =
+                                Math.max(lastOffset, reply.getResult().getOffset()));
             }
             process.schedule(world.random().nextInt(100), this::work);
         }
@@ -88,13 +92,15 @@ final class SimClient extends SimHost {
         if (roll < 60) {
             return setConfig(tag);
         } else if (roll < 105) {
-            return write(Write.newBuilder().setCreateTopic(CreateTopic.newBuilder()
-                    .setName(world.pick(TOPICS))
-                    .setPartitions(1 + world.random().nextInt(6))
-                    .setReplicationFactor(1 + world.random().nextInt(3))
-                    .putConfigs(CallChecker.TAG, tag)));
+            return write(Write.newBuilder()
+                    .setCreateTopic(CreateTopic.newBuilder()
+                            .setName(world.pick(TOPICS))
+                            .setPartitions(1 + world.random().nextInt(6))
+                            .setReplicationFactor(1 + world.random().nextInt(3))
+                            .putConfigs(CallChecker.TAG, tag)));
         } else if (roll < 125) {
-            return write(Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName(world.pick(TOPICS))));
+            return write(
+                    Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName(world.pick(TOPICS))));
         } else if (roll < 175) {
             return listTopics(Read.newBuilder());
         } else if (roll < 187) {
@@ -102,13 +108,17 @@ final class SimClient extends SimHost {
         } else if (roll < 199) {
             return listTopics(Read.newBuilder().setStale(true));
         }
-        return Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(1 + world.random().nextInt(voters)));
+        return Request.newBuilder()
+                .setTransfer(TransferLeadership.newBuilder()
+                        .setNodeId(1 + world.random().nextInt(voters)));
     }
 
     private Request.Builder setConfig(String tag) {
-        return write(Write.newBuilder().setAlterConfigs(AlterConfigs.newBuilder()
-                .setResource(ConfigResources.CLUSTER)
-                .addEdits(ConfigEdit.newBuilder().setKey(CallChecker.TAG).setValue(tag))));
+        return write(Write.newBuilder()
+                .setAlterConfigs(AlterConfigs.newBuilder()
+                        .setResource(ConfigResources.CLUSTER)
+                        .addEdits(
+                                ConfigEdit.newBuilder().setKey(CallChecker.TAG).setValue(tag))));
     }
 
     private static Request.Builder write(Write.Builder write) {

@@ -49,7 +49,8 @@ final class SimCluster {
             brokers.add(new SimBroker(world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), log));
         }
         for (int id = 1; id <= CLIENTS; id++) {
-            clients.add(new SimClient(world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), voters, callChecker));
+            clients.add(new SimClient(
+                    world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), voters, callChecker));
         }
     }
 
@@ -60,19 +61,30 @@ final class SimCluster {
                 world.chance(0.5) ? "" : "simulated",
                 "simulated",
                 new Timing(world.pick(List.of(250, 500))),
-                new Limits(world.pick(List.of(1, 600, 1 << 20)), world.pick(List.of(1500, 1 << 20)), world.pick(List.of(0, 1 << 20))),
-                new CallLimits(world.pick(List.of(8, 1000)), 1 << 20, world.pick(List.of(400, 1 << 20)), world.pick(List.of(1500, 1 << 20))),
+                new Limits(
+                        world.pick(List.of(1, 600, 1 << 20)),
+                        world.pick(List.of(1500, 1 << 20)),
+                        world.pick(List.of(0, 1 << 20))),
+                new CallLimits(
+                        world.pick(List.of(8, 1000)),
+                        1 << 20,
+                        world.pick(List.of(400, 1 << 20)),
+                        world.pick(List.of(1500, 1 << 20))),
                 new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))),
                 new ControllerSettings(world.pick(List.of(2000, 9000)), 500, world.pick(List.of(2, 10_000))));
     }
 
     List<SimHost> hosts() {
-        return Stream.of(controllers, brokers, clients).<SimHost>flatMap(List::stream).toList();
+        return Stream.of(controllers, brokers, clients)
+                .<SimHost>flatMap(List::stream)
+                .toList();
     }
 
     /** The controller that leads the highest term, if any does. */
     Optional<SimController> leader() {
-        return controllers.stream().filter(SimController::leads).max(Comparator.comparingLong(leader -> leader.node.raft().term()));
+        return controllers.stream()
+                .filter(SimController::leads)
+                .max(Comparator.comparingLong(leader -> leader.node.raft().term()));
     }
 
     void recover() {
@@ -90,14 +102,18 @@ final class SimCluster {
         }
         for (int id = 1; id <= BROKERS; id++) {
             Broker broker = image.broker(id);
-            if (broker == null || !broker.active() || !brokers.get(id - 1).node.isServing() || brokers.get(id - 1).node.image().offset() != image.offset()) {
+            if (broker == null
+                    || !broker.active()
+                    || !brokers.get(id - 1).node.isServing()
+                    || brokers.get(id - 1).node.image().offset() != image.offset()) {
                 return "broker" + id + " is behind or not active: " + broker;
             }
         }
         for (Topic topic : image.topics()) {
             for (int index = 0; index < topic.partitionCount(); index++) {
                 Partition partition = topic.partition(index);
-                if (partition.leader() == Partition.NO_LEADER || partition.isr().length() < partition.replicas().length()) {
+                if (partition.leader() == Partition.NO_LEADER
+                        || partition.isr().length() < partition.replicas().length()) {
                     return topic.name() + " has " + partition;
                 }
             }

@@ -93,7 +93,8 @@ final class SimNetwork {
         return open.stream().filter(end -> end.host.equals(host)).toList();
     }
 
-    private <Q, R> Link<Q> connect(SimProcess process, String host, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+    private <Q, R> Link<Q> connect(
+            SimProcess process, String host, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
         var dialling = new End<Q, R>(process.host(), method.equals(PeerGrpc.getSendMethod()));
         var accepting = new End<R, Q>(host, false);
         dialling.other = accepting;
@@ -117,7 +118,10 @@ final class SimNetwork {
 
     @SuppressWarnings("unchecked") // The method fixes the types.
     private static <Q, R> Endpoint<Q, R> endpoint(Server server, MethodDescriptor<Q, R> method) {
-        return (Endpoint<Q, R>) server.endpoints().stream().filter(served -> served.method().equals(method)).findAny().orElseThrow();
+        return (Endpoint<Q, R>) server.endpoints().stream()
+                .filter(served -> served.method().equals(method))
+                .findAny()
+                .orElseThrow();
     }
 
     private record Packet(long dueMs, Runnable arrive) {}
@@ -162,12 +166,14 @@ final class SimNetwork {
                 return;
             }
             unread++;
-            transmit(0, () -> other.tell(() -> {
-                other.listener.onMessage(message);
-                if (unread-- == window()) {
-                    world.after(0, () -> tell(() -> listener.onWritable()));
-                }
-            }));
+            transmit(
+                    0,
+                    () -> other.tell(() -> {
+                        other.listener.onMessage(message);
+                        if (unread-- == window()) {
+                            world.after(0, () -> tell(() -> listener.onWritable()));
+                        }
+                    }));
         }
 
         private void deliverLate(S message) {

@@ -47,15 +47,20 @@ class SimulationTest {
         reached("a truncated log", disks.stream().anyMatch(disk -> disk.truncations() > 0));
         reached("a learner", cluster.controllers.stream().anyMatch(controller -> controller.wiped));
         reached("an unknown outcome", cluster.callChecker.count(Reason.OUTCOME_UNKNOWN) > 0);
-        reached("a forgotten client", batches.stream().anyMatch(batch -> batch.getReceipt().hasForgetThrough()));
-        for (Cause cause : List.of(Cause.RETRY_SETTLED, Cause.SESSION_EXPIRED, Cause.CONNECTION_LOST, Cause.SHUTDOWN_COMPLETED)) {
+        reached(
+                "a forgotten client",
+                batches.stream().anyMatch(batch -> batch.getReceipt().hasForgetThrough()));
+        for (Cause cause :
+                List.of(Cause.RETRY_SETTLED, Cause.SESSION_EXPIRED, Cause.CONNECTION_LOST, Cause.SHUTDOWN_COMPLETED)) {
             reached(cause.name(), batches.stream().anyMatch(batch -> batch.getCause() == cause));
         }
     }
 
     /** A simulation that no longer reaches a path would pass without testing it. */
     private static void reached(String path, boolean reached) {
-        Statistics.label(path).collect(reached).coverage(runs -> runs.check(true).count(count -> count > 0 || REPLAY != null));
+        Statistics.label(path)
+                .collect(reached)
+                .coverage(runs -> runs.check(true).count(count -> count > 0 || REPLAY != null));
     }
 
     @Property(tries = 5, seed = "1")
@@ -71,13 +76,17 @@ class SimulationTest {
         if (REPLAY != null) {
             return Arbitraries.just(Scenario.parse(REPLAY));
         }
-        Arbitrary<Fault> faults = Arbitraries.frequency(
-                Arrays.stream(Fault.values()).map(fault -> Tuple.of(fault.isRepair() ? 4 : 1, fault)).toList());
+        Arbitrary<Fault> faults = Arbitraries.frequency(Arrays.stream(Fault.values())
+                .map(fault -> Tuple.of(fault.isRepair() ? 4 : 1, fault))
+                .toList());
         Arbitrary<Integer> waits = Arbitraries.oneOf(evenly(30), evenly(600), evenly(2500));
         return Combinators.combine(
                         Arbitraries.randomValue(Random::nextLong),
                         Arbitraries.of(3, 1, 5, 7),
-                        Combinators.combine(waits, faults).as(Scenario.Step::new).list().ofMaxSize(40))
+                        Combinators.combine(waits, faults)
+                                .as(Scenario.Step::new)
+                                .list()
+                                .ofMaxSize(40))
                 .as(Scenario::new);
     }
 
@@ -87,7 +96,8 @@ class SimulationTest {
 
     static final class Budget implements AroundPropertyHook {
         @Override
-        public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) throws Throwable {
+        public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
+                throws Throwable {
             context.attributes().setSeed(System.getProperty("sim.seed", "1"));
             context.attributes().setTries(REPLAY == null ? Integer.getInteger("sim.tries", 300) : 1);
             return property.execute();

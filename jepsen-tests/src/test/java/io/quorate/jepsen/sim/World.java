@@ -13,8 +13,8 @@ import java.util.function.BooleanSupplier;
 final class World {
     private record Event(long atMs, long order, Runnable action) {}
 
-    private final Queue<Event> events = new PriorityQueue<>((a, b) ->
-            a.atMs() != b.atMs() ? Long.compare(a.atMs(), b.atMs()) : Long.compare(a.order(), b.order()));
+    private final Queue<Event> events = new PriorityQueue<>(
+            (a, b) -> a.atMs() != b.atMs() ? Long.compare(a.atMs(), b.atMs()) : Long.compare(a.order(), b.order()));
     private final SplittableRandom random;
     private long nowMs;
     private long scheduled;
