@@ -13,6 +13,10 @@
   <dependencies>
     <dependency>
       <groupId>io.quorate</groupId>
+      <artifactId>quorate-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quorate</groupId>
       <artifactId>quorate-raft</artifactId>
     </dependency>
     <dependency>

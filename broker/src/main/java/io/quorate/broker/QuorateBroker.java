@@ -66,7 +66,7 @@ public final class QuorateBroker implements AutoCloseable {
 
     /** Completes on {@link #close}, or fails with the reason if the broker stops by itself, as when its id is taken. */
     public CompletableFuture<Void> stopped() {
-        return loop.halted().copy();
+        return loop.haltedElsewhere();
     }
 
     /** Has the quorum move this broker's leaderships to others, and stops. */

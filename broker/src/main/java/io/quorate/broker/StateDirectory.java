@@ -11,11 +11,11 @@ import io.quorate.broker.core.BrokerMemory;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.History;
 import io.quorate.transport.ConfigurationException;
+import io.quorate.transport.lock.DirectoryLock;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,7 +30,7 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
     private final Path directory;
     private final Path file;
     private final int brokerId;
-    private final FileChannel lock;
+    private final DirectoryLock lock;
 
     StateDirectory(Path directory, int brokerId) {
         this.directory = directory;
@@ -38,22 +38,14 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
         this.brokerId = brokerId;
         try {
             Files.createDirectories(directory);
-            this.lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
-            if (!tryLock()) {
-                lock.close();
+            DirectoryLock acquired = DirectoryLock.tryAcquire(directory);
+            if (acquired == null) {
                 throw new ConfigurationException(
-                        "%s is in use by another process. Give each node its own --data-dir.".formatted(directory));
+                        "%s is in use by another node. Give each its own --data-dir.".formatted(directory));
             }
+            this.lock = acquired;
         } catch (IOException e) {
             throw unusable(e);
-        }
-    }
-
-    private boolean tryLock() throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
         }
     }
 

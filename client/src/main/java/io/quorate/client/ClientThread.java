@@ -15,10 +15,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the client's core on a thread of its own, and carries calls to it from any other. */
 final class ClientThread implements AutoCloseable {
     private record Submitted(Request request, Consumer<Reply> onOutcome) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(ClientThread.class);
 
     private static final Reply CLOSED = Reply.newBuilder()
             .setFailure(
@@ -34,6 +38,11 @@ final class ClientThread implements AutoCloseable {
         var context = new ClientContext(loop.environment(), controllers, timeout.toMillis());
         this.calls = new Calls(context, readOnlyFromNamed);
         loop.onHalt(() -> {
+            if (loop.halted().isCompletedExceptionally()) {
+                LOG.error(
+                        "The client hit a bug, and has closed",
+                        loop.halted().handle((closed, cause) -> cause).join());
+            }
             calls.close();
             failInbox();
         });

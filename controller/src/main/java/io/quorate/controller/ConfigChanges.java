@@ -81,8 +81,15 @@ final class ConfigChanges {
     }
 
     private static MetadataRecord.Builder recordFor(ConfigResource resource, ConfigEdit edit) {
+        // Fields that this version does not know must not get into the log.
+        ConfigResource known = resource.getUnknownFields().isEmpty()
+                ? resource
+                : ConfigResource.newBuilder()
+                        .setType(resource.getType())
+                        .setName(resource.getName())
+                        .build();
         ConfigRecord.Builder record =
-                ConfigRecord.newBuilder().setResource(resource).setKey(edit.getKey());
+                ConfigRecord.newBuilder().setResource(known).setKey(edit.getKey());
         if (edit.hasValue()) {
             record.setValue(edit.getValue());
         }

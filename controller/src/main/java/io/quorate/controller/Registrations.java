@@ -58,7 +58,7 @@ final class Registrations {
                 RegisterBrokerRecord.newBuilder()
                         .setBrokerId(request.getBrokerId())
                         .setBrokerEpoch(tip.offset() + 1)
-                        .setIncarnationId(request.getIncarnationId())
+                        .setIncarnationId(Uuids.toProto(Uuids.fromProto(request.getIncarnationId())))
                         .setFenced(true),
                 request);
     }

@@ -1,6 +1,7 @@
 package io.quorate.log;
 
 import io.quorate.proto.raft.Replica;
+import io.quorate.transport.lock.DirectoryLock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -51,7 +52,12 @@ final class DataDirectory {
             if (!Files.isWritable(root)) {
                 throw unwritable("it is read-only to this user");
             }
-            return DirectoryLock.acquire(root);
+            DirectoryLock lock = DirectoryLock.tryAcquire(root);
+            if (lock == null) {
+                throw new UnusableDirectoryException(
+                        root, "is in use by another node", "Stop that node, or give this one a directory of its own");
+            }
+            return lock;
         } catch (FileAlreadyExistsException e) {
             throw new UnusableDirectoryException(
                     root, "cannot be made, because " + e.getFile() + " is not a directory", "Choose another path");

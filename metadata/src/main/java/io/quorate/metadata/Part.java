@@ -1,6 +1,5 @@
 package io.quorate.metadata;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
@@ -9,7 +8,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One message's share of something that may be too large for one: a snapshot, or an answer. The content comes as a
@@ -27,14 +25,16 @@ abstract class Part<T> {
     /** At least one message, each built only when it is asked for. {@code newPart} is given the part's index. */
     static <T, P extends Part<T>> Iterator<T> pack(IntFunction<P> newPart, Iterable<Consumer<P>> content) {
         Iterator<Consumer<P>> items = content.iterator();
-        return new AbstractIterator<>() {
+        return new Iterator<>() {
             private int count;
 
             @Override
-            protected @Nullable T computeNext() {
-                if (count > 0 && !items.hasNext()) {
-                    return endOfData();
-                }
+            public boolean hasNext() {
+                return count == 0 || items.hasNext();
+            }
+
+            @Override
+            public T next() {
                 P part = newPart.apply(count++);
                 while (!part.isFull() && items.hasNext()) {
                     items.next().accept(part);

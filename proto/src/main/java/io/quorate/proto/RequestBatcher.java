@@ -10,8 +10,12 @@ import java.util.function.Consumer;
 
 /** Gathers requests into messages that stay within gRPC's limit. */
 public final class RequestBatcher {
-    /** The largest request that a controller takes. */
     public static final int MAX_REQUEST_BYTES = 3 << 20;
+
+    /** Room on top of that for a request's ids, which grow from one attempt to the next. */
+    public static final int ID_BYTES = 128;
+
+    public static final int MAX_PER_MESSAGE = 4096;
 
     private static final int MESSAGE_BYTES = 256 << 10;
 
@@ -29,7 +33,7 @@ public final class RequestBatcher {
     public void add(Request request, Consumer<Requests> send) {
         gathered.add(request);
         bytes += request.getSerializedSize();
-        if (bytes >= MESSAGE_BYTES) {
+        if (bytes >= MESSAGE_BYTES || gathered.size() == MAX_PER_MESSAGE) {
             flush(send);
         }
     }

@@ -72,7 +72,7 @@ public final class QuorateServer implements AutoCloseable {
 
     /** Completes on {@link #close}, or fails with the reason if the node stops by itself, as on a failed sync. */
     public CompletableFuture<Void> stopped() {
-        return loop.halted().copy();
+        return loop.haltedElsewhere();
     }
 
     /** Hands over the leadership, if this node has it, and stops. */

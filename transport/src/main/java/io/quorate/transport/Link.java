@@ -10,6 +10,9 @@ public interface Link<T> {
     /** Whether the link is open and the other end keeps up. */
     boolean writable();
 
+    /** Holds back incoming messages, or lets them come again. One that is already on its way up may still arrive. */
+    void pauseReading(boolean paused);
+
     /** Ends the link. This end's listener hears nothing more; a dialler at the other end learns the reason. */
     void close(Status reason);
 
@@ -18,6 +21,9 @@ public interface Link<T> {
         void onMessage(T message);
 
         default void onWritable() {}
+
+        /** The dialler will send no more, and still listens. */
+        default void onLastMessage() {}
 
         /** The other end closed the link, or it broke, or it never opened. */
         void onClosed(Status reason);

@@ -8,6 +8,7 @@ public interface Scheduler extends Executor {
     @Override
     void execute(Runnable task);
 
+    /** Even with no delay, input that has arrived meanwhile goes first. */
     void schedule(long delayMs, Runnable task);
 
     /** Never negative, and never goes back. */

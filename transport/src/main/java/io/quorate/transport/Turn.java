@@ -5,6 +5,9 @@ package io.quorate.transport;
  * batches without a timer: a lone input is acted on at once, and a crowd together.
  */
 public final class Turn {
+    /** Work that could go on and on stops after this long, and continues with {@link #requestAfterYielding}. */
+    public static final long BUDGET_MS = 5;
+
     private final Scheduler scheduler;
     private final Runnable task;
     private boolean requested;
@@ -21,6 +24,14 @@ public final class Turn {
         if (!requested) {
             requested = true;
             scheduler.execute(task);
+        }
+    }
+
+    /** Lets sockets be read and timers fire first, which a chain of plain requests would put off. */
+    public void requestAfterYielding() {
+        if (!requested) {
+            requested = true;
+            scheduler.schedule(0, task);
         }
     }
 }

@@ -18,6 +18,7 @@ import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Environment;
+import io.quorate.transport.Pacer;
 import io.quorate.transport.Ticker;
 import java.util.Iterator;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class BrokerNode {
     private final int id;
     private final BrokerMemory memory;
     private final Ticker clock;
+    private final Pacer pacer;
     private final Calls calls;
     private final LogFollower follower;
     private final Session session;
@@ -44,6 +46,7 @@ public final class BrokerNode {
         var context = new ClientContext(
                 environment, new Controllers(profile.quorum(), remembered.history()), CALL_TIMEOUT_MS);
         this.clock = context.clock();
+        this.pacer = new Pacer(environment.scheduler());
         this.calls = new Calls(context, false);
         this.session = new Session(profile, remembered.cleanEpoch(), calls, context);
         this.isrKeeper = new IsrKeeper(calls);
@@ -52,7 +55,7 @@ public final class BrokerNode {
 
     public List<Endpoint<?, ?>> endpoints() {
         return List.of(new Endpoint<>(
-                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, this::describe)));
+                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, pacer, this::describe)));
     }
 
     public void start() {

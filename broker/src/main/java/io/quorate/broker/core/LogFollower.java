@@ -1,7 +1,6 @@
 package io.quorate.broker.core;
 
 import static com.google.common.base.Verify.verify;
-import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Preference;
@@ -33,6 +32,11 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
             FollowRequest.getDefaultInstance(),
             update -> update.hasStatus() ? update.getStatus() : null);
     private static final long COMPLAIN_AFTER_MS = 5000;
+    private static final long PROBE_MS = 250;
+    private static final long NO_PROBE = -1;
+
+    /** A cache that reaches this offset is as fresh as the question that it answered. */
+    private record Goal(long offset, long askedAtMs) {}
 
     interface Listener {
         /** Called with each status that names the history, before anything of that history is applied. */
@@ -47,6 +51,9 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     private volatile MetadataImage image = MetadataImage.EMPTY;
     private volatile long currentAtMs;
     private @Nullable ImageLoader loading;
+    private long probeAtMs;
+    private long probeSentAtMs = NO_PROBE;
+    private @Nullable Goal goal;
     private boolean everInTouch;
     private boolean complained;
 
@@ -68,6 +75,12 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
 
     void tick() {
         uplink.want(true);
+        long nowMs = scheduler.monotonicMs();
+        if (probeSentAtMs == NO_PROBE && nowMs >= probeAtMs) {
+            probeSentAtMs = nowMs;
+            probeAtMs = nowMs + PROBE_MS;
+            uplink.ping();
+        }
         uplink.tick();
         if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
             complained = true;
@@ -82,6 +95,7 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     @Override
     public void onStreamChanged() {
         loading = null;
+        probeSentAtMs = scheduler.monotonicMs();
         if (uplink.status() != null) {
             uplink.send(
                     FollowRequest.newBuilder().setAfterOffset(image.offset()).build());
@@ -90,10 +104,8 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
 
     @Override
     public void onMessage(LogUpdate update) {
-        NodeStatus status = verifyNotNull(uplink.status());
-        if (update.getStatus().hasHistory()) {
-            everInTouch = true;
-            listener.onStatus(status);
+        if (update.hasStatus()) {
+            takeStatus(update.getStatus());
         }
         if (update.hasImageChunk()) {
             load(Messages.parse(ImageChunk.parser(), update.getImageChunk()), update.getImageComplete());
@@ -104,13 +116,25 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
             image = before.apply(batch, committed.getTerm());
             listener.onChange(image, MetadataDelta.of(before, batch, image));
         }
-        if (status.getCurrent() && image.offset() >= status.getOffset()) {
-            currentAtMs = scheduler.monotonicMs();
-            if (complained) {
+        if (goal != null && image.offset() >= goal.offset()) {
+            currentAtMs = goal.askedAtMs();
+            goal = null;
+            if (complained && ageMs() < COMPLAIN_AFTER_MS) {
                 complained = false;
                 LOG.info("The cache is current again, at offset {}", image.offset());
             }
         }
+    }
+
+    private void takeStatus(NodeStatus status) {
+        if (status.hasHistory()) {
+            everInTouch = true;
+            listener.onStatus(status);
+        }
+        if (probeSentAtMs != NO_PROBE && status.getCurrent() && goal == null) {
+            goal = new Goal(status.getOffset(), probeSentAtMs);
+        }
+        probeSentAtMs = NO_PROBE;
     }
 
     private void load(ImageChunk chunk, boolean last) {

@@ -6,18 +6,22 @@ import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.DescribeCluster;
 import io.quorate.proto.api.MetadataReply;
 import io.quorate.transport.Link;
+import io.quorate.transport.Pacer;
 import java.util.Iterator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one client's metadata request from the cache, a part at a time as the client reads. */
-final class MetadataStream implements Link.Listener<DescribeCluster> {
+final class MetadataStream implements Link.Listener<DescribeCluster>, Pacer.Sender {
     private final Link<MetadataReply> link;
+    private final Pacer pacer;
     private final Function<DescribeCluster, Iterator<ClusterMetadata>> describe;
     private @Nullable Iterator<ClusterMetadata> parts;
 
-    MetadataStream(Link<MetadataReply> link, Function<DescribeCluster, Iterator<ClusterMetadata>> describe) {
+    MetadataStream(
+            Link<MetadataReply> link, Pacer pacer, Function<DescribeCluster, Iterator<ClusterMetadata>> describe) {
         this.link = link;
+        this.pacer = pacer;
         this.describe = describe;
     }
 
@@ -28,7 +32,7 @@ final class MetadataStream implements Link.Listener<DescribeCluster> {
         }
         try {
             parts = describe.apply(request);
-            onWritable();
+            pacer.wake(this);
         } catch (Refusal refusal) {
             link.send(MetadataReply.newBuilder().setFailure(refusal.failure()).build());
             link.close(Status.OK);
@@ -36,16 +40,27 @@ final class MetadataStream implements Link.Listener<DescribeCluster> {
     }
 
     @Override
-    public void onWritable() {
+    public void onLastMessage() {
         if (parts == null) {
-            return;
+            link.close(Status.INVALID_ARGUMENT.withDescription("Send one request."));
         }
-        while (parts.hasNext() && link.writable()) {
-            link.send(MetadataReply.newBuilder().setMetadata(parts.next()).build());
+    }
+
+    @Override
+    public void onWritable() {
+        pacer.wake(this);
+    }
+
+    @Override
+    public boolean sendOne() {
+        if (parts == null || !link.writable()) {
+            return false;
         }
+        link.send(MetadataReply.newBuilder().setMetadata(parts.next()).build());
         if (!parts.hasNext()) {
             link.close(Status.OK);
         }
+        return true;
     }
 
     @Override

@@ -22,10 +22,10 @@ public final class Calls {
         (request.hasRead() ? reads : writes).submit(request, needsId(request.getWrite()), onOutcome);
     }
 
-    /** A broker's own writes name epochs or an incarnation, which already make a repeat harmless. */
+    /** A repeat of a registration or a heartbeat is harmless, and gets as good an answer. */
     private static boolean needsId(Write write) {
         return switch (write.getChangeCase()) {
-            case CHANGE_NOT_SET, REGISTER_BROKER, HEARTBEAT, ALTER_ISR -> false;
+            case CHANGE_NOT_SET, REGISTER_BROKER, HEARTBEAT -> false;
             default -> true;
         };
     }

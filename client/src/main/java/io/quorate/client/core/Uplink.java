@@ -172,7 +172,8 @@ public final class Uplink<Q, R> {
         final Address address;
         final Link<Q> link;
         NodeStatus status = NodeStatus.getDefaultInstance();
-        long heardAtMs = clock.nowMs();
+        final long dialledAtMs = clock.nowMs();
+        long heardAtMs = dialledAtMs;
         boolean pinged;
         long pingedAtMs;
         boolean trusted = true;
@@ -259,6 +260,11 @@ public final class Uplink<Q, R> {
             dialAtMs = 0;
             if (this == current) {
                 current = null;
+                if (clock.nowMs() - dialledAtMs >= patienceMs) {
+                    // Perhaps only the connection broke. A broker that took long to return to the leader would be
+                    // fenced.
+                    candidates.add(new Connection(address));
+                }
                 listener.onStreamChanged();
             }
             seek();

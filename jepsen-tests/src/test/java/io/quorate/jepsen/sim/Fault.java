@@ -29,6 +29,7 @@ enum Fault {
             true)),
     CUT_ONE_WAY(cluster -> cluster.network.cut(controller(cluster).name, anyHost(cluster).name)),
     RESET_LINKS(cluster -> cluster.network.reset(anyHost(cluster).name)),
+    BLACKHOLE_LINKS(cluster -> cluster.network.blackhole(anyHost(cluster).name)),
     LOSE(cluster -> cluster.network.loss = 0.2),
     DUPLICATE(cluster -> cluster.network.duplication = 0.3),
     REORDER(cluster -> cluster.network.reordering = 0.3),

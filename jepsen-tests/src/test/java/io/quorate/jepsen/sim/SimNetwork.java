@@ -80,6 +80,14 @@ final class SimNetwork {
         }
     }
 
+    /** Makes a host's links carry nothing more, with no word to either end. New ones work. */
+    void blackhole(String host) {
+        for (End<?, ?> end : endsOn(host)) {
+            end.dead = true;
+            end.other.dead = true;
+        }
+    }
+
     /** A killed process's kernel closes its links. After a power cut nothing does. */
     void crashed(String host, boolean silently) {
         servers.remove(host);
@@ -134,7 +142,10 @@ final class SimNetwork {
         SimProcess process;
         Link.Listener<R> listener;
         boolean established;
+        boolean dead;
         boolean closed;
+        final Queue<Runnable> arrived = new ArrayDeque<>();
+        boolean paused;
         int unread;
 
         End(String host, boolean unreliable) {
@@ -168,7 +179,7 @@ final class SimNetwork {
             unread++;
             transmit(
                     0,
-                    () -> other.tell(() -> {
+                    () -> other.inOrder(() -> {
                         other.listener.onMessage(message);
                         if (unread-- == window()) {
                             world.after(0, () -> tell(() -> listener.onWritable()));
@@ -176,9 +187,30 @@ final class SimNetwork {
                     }));
         }
 
+        @Override
+        public void pauseReading(boolean paused) {
+            if (this.paused && !paused) {
+                world.after(0, this::deliver);
+            }
+            this.paused = paused;
+        }
+
+        void inOrder(Runnable delivery) {
+            arrived.add(delivery);
+            deliver();
+        }
+
+        private void deliver() {
+            tell(() -> {
+                while (!paused && !closed && !arrived.isEmpty()) {
+                    arrived.remove().run();
+                }
+            });
+        }
+
         private void deliverLate(S message) {
             world.after(world.latencyMs(150), () -> {
-                if (!isCut()) {
+                if (!isCut() && !dead) {
                     other.tell(() -> other.listener.onMessage(message));
                 }
             });
@@ -190,7 +222,7 @@ final class SimNetwork {
         }
 
         private int window() {
-            return unreliable ? 256 : windowMessages;
+            return unreliable ? Integer.MAX_VALUE : windowMessages;
         }
 
         @Override
@@ -229,6 +261,9 @@ final class SimNetwork {
         }
 
         private void pump() {
+            if (dead) {
+                return;
+            }
             if (isCut()) {
                 world.after(RETRANSMIT_MS, this::pump);
                 return;

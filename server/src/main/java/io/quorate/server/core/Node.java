@@ -123,7 +123,7 @@ public final class Node {
         handler.release(effects.grants(), nowMs);
         publish(nowMs);
         if (state.canAdvance() || handler.canDispatch()) {
-            turn.request();
+            turn.requestAfterYielding();
         }
     }
 

@@ -5,21 +5,15 @@ import io.grpc.ServerCall;
 import io.grpc.Status;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The serving end of a gRPC call. It asks for the next message only while its answers are being read. */
-final class AcceptedLink<Q, R> extends ServerCall.Listener<Q> implements Link<R> {
+final class AcceptedLink<Q, R> extends GrpcLink<R, Q> {
     private static final int WRITABLE_BELOW_BYTES = 256 << 10;
 
-    private final EventLoop loop;
     private final ServerCall<Q, R> call;
-    private Link.@Nullable Listener<Q> listener;
-    private boolean messageRequested;
-    private boolean closed;
 
     private AcceptedLink(EventLoop loop, ServerCall<Q, R> call) {
-        this.loop = loop;
+        super(loop);
         this.call = call;
     }
 
@@ -27,69 +21,59 @@ final class AcceptedLink<Q, R> extends ServerCall.Listener<Q> implements Link<R>
         var link = new AcceptedLink<>(loop, call);
         call.setOnReadyThreshold(WRITABLE_BELOW_BYTES);
         call.sendHeaders(new Metadata());
-        loop.run(() -> link.listener = endpoint.accept().apply(link));
-        link.requestMessage();
-        return link;
+        loop.run(() -> link.listen(endpoint.accept().apply(link)));
+        return link.new Events();
     }
 
     @Override
-    public void send(R message) {
-        if (!closed) {
-            call.sendMessage(message);
+    void sendOnCall(R message) {
+        call.sendMessage(message);
+    }
+
+    @Override
+    boolean isCallReady() {
+        return call.isReady();
+    }
+
+    @Override
+    boolean requestFromCall() {
+        if (!call.isReady()) {
+            return false;
         }
+        call.request(1);
+        return true;
     }
 
     @Override
-    public boolean writable() {
-        return !closed && call.isReady();
+    void closeCall(Status reason) {
+        call.close(reason, new Metadata());
     }
 
-    @Override
-    public void close(Status reason) {
-        if (!closed) {
-            closed = true;
-            call.close(reason, new Metadata());
+    private final class Events extends ServerCall.Listener<Q> {
+        @Override
+        public void onMessage(Q message) {
+            received(message);
         }
-    }
 
-    @Override
-    public void onMessage(Q message) {
-        messageRequested = false;
-        tell(to -> to.onMessage(message));
-        requestMessage();
-    }
-
-    @Override
-    public void onReady() {
-        tell(Link.Listener::onWritable);
-        requestMessage();
-    }
-
-    @Override
-    public void onCancel() {
-        tell(to -> {
-            closed = true;
-            to.onClosed(Status.CANCELLED);
-        });
-    }
-
-    /** gRPC itself ended the call, over a message that it could not accept. */
-    @Override
-    public void onComplete() {
-        onCancel();
-    }
-
-    private void requestMessage() {
-        if (!messageRequested && writable()) {
-            messageRequested = true;
-            call.request(1);
+        @Override
+        public void onHalfClose() {
+            tell(Link.Listener::onLastMessage);
         }
-    }
 
-    private void tell(Consumer<Link.Listener<Q>> event) {
-        Link.Listener<Q> to = listener;
-        if (!closed && to != null) {
-            loop.run(() -> event.accept(to));
+        @Override
+        public void onReady() {
+            becameReady();
+        }
+
+        @Override
+        public void onCancel() {
+            ended(Status.CANCELLED);
+        }
+
+        /** Unless we closed it, gRPC itself ended the call over a message that it could not accept. */
+        @Override
+        public void onComplete() {
+            ended(Status.CANCELLED);
         }
     }
 }

@@ -30,6 +30,11 @@ public final class EventLoop implements Scheduler, AutoCloseable {
         return halted;
     }
 
+    /** Like {@link #halted}, for a program's own callbacks: they run on another thread, and so may close the node. */
+    public CompletableFuture<Void> haltedElsewhere() {
+        return halted.whenCompleteAsync((closed, cause) -> {});
+    }
+
     /** Runs the action on this loop's thread as it halts, or at once if it has. */
     @SuppressWarnings("FutureReturnValueIgnored") // The cause is reported through halted().
     public void onHalt(Runnable action) {

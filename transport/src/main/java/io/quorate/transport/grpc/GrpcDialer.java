@@ -41,32 +41,27 @@ final class GrpcDialer implements Dialer {
                 .flowControlWindow(Tuning.WINDOW_BYTES)
                 .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
                 .build();
-        var link = new DialledLink<>(channel, method, listener);
+        var link = new DialledLink<>(channel, method);
         open.add(link);
-        link.call.start(link, new Metadata());
-        link.call.request(Integer.MAX_VALUE);
+        link.call.start(link.new Events(), new Metadata());
+        link.listen(listener);
         return link;
     }
 
-    private final class DialledLink<Q, R> extends ClientCall.Listener<R> implements Link<Q> {
+    private final class DialledLink<Q, R> extends GrpcLink<Q, R> {
         private final ManagedChannel channel;
         private final ClientCall<Q, R> call;
         private final boolean sendsOneMessage;
-        private final Link.Listener<R> listener;
-        private boolean closed;
 
-        DialledLink(ManagedChannel channel, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+        DialledLink(ManagedChannel channel, MethodDescriptor<Q, R> method) {
+            super(loop);
             this.channel = channel;
             this.call = channel.newCall(method, CallOptions.DEFAULT.withOnReadyThreshold(WRITABLE_BELOW_BYTES));
             this.sendsOneMessage = method.getType().clientSendsOneMessage();
-            this.listener = listener;
         }
 
         @Override
-        public void send(Q message) {
-            if (closed) {
-                return;
-            }
+        void sendOnCall(Q message) {
             call.sendMessage(message);
             if (sendsOneMessage) {
                 call.halfClose();
@@ -74,36 +69,37 @@ final class GrpcDialer implements Dialer {
         }
 
         @Override
-        public boolean writable() {
-            return !closed && call.isReady();
+        boolean isCallReady() {
+            return call.isReady();
         }
 
         @Override
-        public void close(Status reason) {
-            closed = true;
+        boolean requestFromCall() {
+            call.request(1);
+            return true;
+        }
+
+        @Override
+        void closeCall(Status reason) {
             open.remove(this);
             channel.shutdownNow();
         }
 
-        @Override
-        public void onMessage(R message) {
-            if (!closed) {
-                loop.run(() -> listener.onMessage(message));
+        private final class Events extends ClientCall.Listener<R> {
+            @Override
+            public void onMessage(R message) {
+                received(message);
             }
-        }
 
-        @Override
-        public void onReady() {
-            if (!closed) {
-                loop.run(listener::onWritable);
+            @Override
+            public void onReady() {
+                becameReady();
             }
-        }
 
-        @Override
-        public void onClose(Status status, Metadata trailers) {
-            if (!closed) {
-                close(status);
-                loop.run(() -> listener.onClosed(status));
+            @Override
+            public void onClose(Status status, Metadata trailers) {
+                closeCall(status);
+                ended(status);
             }
         }
     }

@@ -20,11 +20,11 @@ record Call(Caller caller, Request request, long arrivedAtMs) {
     }
 
     void reply(Reply.Builder reply) {
-        caller.reply(reply.setCallId(request.getCallId()).build());
+        caller.reply(request, reply.setCallId(request.getCallId()).build());
     }
 
     void answer(Supplier<Iterator<Answer>> parts) {
-        caller.answer(request.getCallId(), parts);
+        caller.answer(request, new AnswerParts(request.getCallId(), parts));
     }
 
     static Reply.Builder failure(Reason reason, String message) {

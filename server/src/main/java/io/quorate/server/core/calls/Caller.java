@@ -1,11 +1,10 @@
 package io.quorate.server.core.calls;
 
-import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
 import java.util.Iterator;
-import java.util.function.Supplier;
 
-/** Where a call came from: one of the API's fronts. */
+/** Where a call came from: one of the API's fronts. Each request gets one {@link #reply} or one {@link #answer}. */
 public interface Caller {
     /** Whether this is another controller, whose calls go no further. */
     boolean isForwarder();
@@ -15,8 +14,8 @@ public interface Caller {
 
     boolean isGone();
 
-    void reply(Reply reply);
+    void reply(Request request, Reply reply);
 
-    /** Answers in parts, which are worked out only as the caller reads them. The supplier may throw a {@link Refusal}. */
-    void answer(long callId, Supplier<Iterator<Answer>> parts);
+    /** Answers in parts, which are worked out only as the caller reads them. The last has no {@code more}. */
+    void answer(Request request, Iterator<Reply> parts);
 }

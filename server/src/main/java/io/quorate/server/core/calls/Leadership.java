@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One term's work as leader: decides writes, and holds each answer until what it rests on is certain. */
 final class Leadership {
-    /** Keeps one turn short, so that heartbeats go out under any load. */
+    /** Hands proposals to Raft in small lots, so that the backlog cannot run far over its limit. */
     private static final int BYTES_PER_TURN = 512 << 10;
 
     /** An answer that waits for an entry to commit and, if it wrote nothing, for a read round. */
@@ -83,7 +83,7 @@ final class Leadership {
             confirm(call, known);
             return;
         }
-        Decision decision = controller.decide(tip.image(), write, nowMs);
+        Decision decision = decide(write, nowMs);
         if (decision instanceof Decision.Append append) {
             tip.append(
                     append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
@@ -99,6 +99,14 @@ final class Leadership {
                 tip.append(tip.receipt(write.getId()).setRefusal(refuse.failure()));
             }
             confirm(call, Reply.newBuilder().setFailure(refuse.failure()));
+        }
+    }
+
+    private Decision decide(Write write, long nowMs) {
+        try {
+            return controller.decide(tip.image(), write, nowMs);
+        } catch (RuntimeException e) {
+            return new Decision.Refuse(Failures.of(e));
         }
     }
 

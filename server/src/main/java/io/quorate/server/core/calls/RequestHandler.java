@@ -60,9 +60,13 @@ public final class RequestHandler {
     public void handle(Caller caller, Request request, long nowMs) {
         var call = new Call(caller, request, nowMs);
         Read read = request.getRead();
-        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET) {
-            call.fail(Reason.INVALID_REQUEST, "The request holds no call that this controller knows.");
-        } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES) {
+        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET
+                || !request.getWrite().getUnknownFields().isEmpty()) {
+            // An option that was ignored could be the one that made the write safe.
+            call.fail(
+                    Reason.INVALID_REQUEST,
+                    "The request is empty, or uses something that this controller does not know. Upgrade the quorum.");
+        } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES + RequestBatcher.ID_BYTES) {
             call.reply(Reply.newBuilder().setFailure(RequestBatcher.tooLarge(request)));
         } else if (request.hasRead() && !(read.hasDescribeQuorum() && ReadQueue.isLinearizable(read))) {
             reads.add(call);
@@ -137,7 +141,11 @@ public final class RequestHandler {
 
     private void decide(Leadership leadership, long nowMs) {
         boolean sweeping = leadership.startTurn(nowMs);
-        while (!forLeader.isEmpty() && leadership.hasRoom() && !leadership.isTurnSpent()) {
+        long endMs = scheduler.monotonicMs() + Turn.BUDGET_MS;
+        while (!forLeader.isEmpty()
+                && leadership.hasRoom()
+                && !leadership.isTurnSpent()
+                && scheduler.monotonicMs() < endMs) {
             Call call = dequeue();
             if (call.caller().isGone()) {
                 continue;
@@ -149,7 +157,7 @@ public final class RequestHandler {
             }
         }
         if (sweeping) {
-            turn.request();
+            turn.requestAfterYielding();
         }
     }
 

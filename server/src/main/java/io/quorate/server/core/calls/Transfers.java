@@ -59,8 +59,7 @@ final class Transfers {
             transfer.call()
                     .fail(
                             Reason.TRANSFER_FAILED,
-                            "Voter %d did not take over in time, and the leader is unchanged. Check its log."
-                                    .formatted(nodeId));
+                            "Voter %d did not take over in time. Check its log.".formatted(nodeId));
         } else if (nowMs >= transfer.deadlineMs()) {
             transfer.call().fail(Reason.OUTCOME_UNKNOWN, "Voter %d was not seen to take over.".formatted(nodeId));
         } else {

@@ -100,7 +100,8 @@ public final class Peers {
         int inboundLinks;
         private int failures;
         private long dialAtMs;
-        private long writableAtMs;
+        private long heardAtMs;
+        private long pingAtMs;
         private String lastRejection = "";
 
         Peer(int nodeId, Address address) {
@@ -109,17 +110,18 @@ public final class Peers {
         }
 
         void tend(long nowMs) {
-            if (link != null && link.writable()) {
-                writableAtMs = nowMs;
-                failures = 0;
-            } else if (link != null && nowMs - writableAtMs > 2 * timing.patienceMs()) {
-                // TCP retries ever more slowly, so a fresh attempt finds a healed network sooner.
+            if (link != null && nowMs - heardAtMs > 2 * timing.patienceMs()) {
+                // TCP takes far longer to give up on a connection, and retries a lost one ever more slowly.
                 link.close(Status.CANCELLED);
                 link = null;
             }
             if (link == null && nowMs >= dialAtMs) {
-                writableAtMs = nowMs;
+                heardAtMs = nowMs;
+                pingAtMs = nowMs;
                 link = dialer.dial(address, PeerGrpc.getSendMethod(), this);
+            }
+            if (link != null && nowMs >= pingAtMs) {
+                pingAtMs = nowMs + timing.electionMs();
                 link.send(PeerFrame.newBuilder().setVersion(Peers.this.version).build());
             }
         }
@@ -133,7 +135,10 @@ public final class Peers {
         }
 
         @Override
-        public void onMessage(Nothing nothing) {}
+        public void onMessage(Nothing nothing) {
+            heardAtMs = clock.nowMs();
+            failures = 0;
+        }
 
         @Override
         public void onClosed(Status reason) {
@@ -167,6 +172,7 @@ public final class Peers {
         private final Link<Nothing> link;
         private String version = "";
         private @Nullable Peer sender;
+        private long acknowledgeAtMs;
 
         Inbound(Link<Nothing> link) {
             this.link = link;
@@ -174,11 +180,16 @@ public final class Peers {
 
         @Override
         public void onMessage(PeerFrame frame) {
+            long nowMs = clock.nowMs();
+            if (nowMs >= acknowledgeAtMs) {
+                acknowledgeAtMs = nowMs + timing.electionMs() / 2;
+                link.send(Nothing.getDefaultInstance());
+            }
             if (!frame.hasMessage()) {
                 version = frame.getVersion();
                 return;
             }
-            Rejection rejection = raft.receive(frame.getMessage(), clock.nowMs());
+            Rejection rejection = raft.receive(frame.getMessage(), nowMs);
             if (rejection != null) {
                 Status status = (rejection.byMember() ? REJECTED_BY_MEMBER : REJECTED_BY_FOUNDER)
                         .withDescription(rejection.reason());

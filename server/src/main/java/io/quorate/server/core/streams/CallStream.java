@@ -1,7 +1,7 @@
 package io.quorate.server.core.streams;
 
-import io.quorate.metadata.Refusal;
-import io.quorate.proto.api.Answer;
+import io.grpc.Status;
+import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
@@ -10,30 +10,40 @@ import io.quorate.proto.api.Requests;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.RequestHandler;
 import io.quorate.transport.Link;
+import io.quorate.transport.Scheduler;
 import io.quorate.transport.Ticker;
+import io.quorate.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The batching front: many calls to a message, and many replies. */
 final class CallStream extends ClientStream<Requests, Replies> implements Caller {
-    private static final int MESSAGE_BYTES = 256 << 10;
+    // With this much unanswered, the stream is not read until some answers have left.
+    private static final int MAX_OPEN_CALLS = 16_384;
+    private static final int MAX_OPEN_BYTES = 4 << 20;
 
-    private record Answering(long callId, Supplier<Iterator<Answer>> parts) {}
+    private record Replying(Request request, Reply reply) {}
+
+    private record Answering(Request request, Iterator<Reply> parts) {}
 
     private final RequestHandler handler;
     private final Ticker clock;
+    private final Scheduler scheduler;
     private final long streamId;
     private final boolean forwarder;
-    private final Deque<Reply> replies = new ArrayDeque<>();
+    private final Deque<Replying> replies = new ArrayDeque<>();
     private final Deque<Answering> answers = new ArrayDeque<>();
+    private int openCalls;
+    private long openBytes;
+    private boolean lastReceived;
 
     CallStream(Link<Replies> link, Streams streams, long streamId, boolean forwarder) {
-        super(link, streams.view(), streams.scheduler(), streams::remove);
+        super(link, streams);
         this.handler = streams.handler();
         this.clock = streams.clock();
+        this.scheduler = streams.scheduler();
         this.streamId = streamId;
         this.forwarder = forwarder;
     }
@@ -42,11 +52,29 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     public void onMessage(Requests requests) {
         if (requests.getRequestsCount() == 0) {
             sendStatus();
+        } else if (requests.getRequestsCount() > RequestBatcher.MAX_PER_MESSAGE) {
+            close(Status.INVALID_ARGUMENT.withDescription(
+                    "A message holds at most %d requests. Send several.".formatted(RequestBatcher.MAX_PER_MESSAGE)));
+            return;
         }
         long nowMs = clock.nowMs();
         for (Request request : requests.getRequestsList()) {
+            openCalls++;
+            openBytes += request.getSerializedSize();
             handler.handle(this, request, nowMs);
         }
+        pauseIfFull();
+    }
+
+    @Override
+    public void onLastMessage() {
+        lastReceived = true;
+        wakePrompt();
+    }
+
+    @Override
+    boolean isFinished() {
+        return lastReceived && openCalls == 0;
     }
 
     @Override
@@ -60,45 +88,63 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-    public void reply(Reply reply) {
-        replies.add(reply);
-        wake();
+    public void reply(Request request, Reply reply) {
+        replies.add(new Replying(request, reply));
+        wakePrompt();
     }
 
     @Override
-    public void answer(long callId, Supplier<Iterator<Answer>> parts) {
-        answers.add(new Answering(callId, parts));
-        wake();
+    public void answer(Request request, Iterator<Reply> parts) {
+        answers.add(new Answering(request, parts));
+        wakeBulk();
     }
 
     @Override
     @Nullable
-    Replies nextMessage(@Nullable NodeStatus status) {
-        if (status == null && replies.isEmpty() && answers.isEmpty()) {
+    Replies nextPrompt(@Nullable NodeStatus status) {
+        if (status == null && replies.isEmpty()) {
             return null;
         }
         var message = Replies.newBuilder();
-        for (int bytes = 0; bytes < MESSAGE_BYTES && !(replies.isEmpty() && answers.isEmpty()); ) {
-            Reply reply = replies.isEmpty() ? nextPart() : replies.remove();
-            message.addReplies(reply);
-            bytes += reply.getSerializedSize();
+        for (int bytes = 0; bytes < MESSAGE_BYTES && !replies.isEmpty(); ) {
+            Replying next = replies.remove();
+            bytes += add(message, next.request(), next.reply());
         }
+        pauseIfFull();
         return (status == null ? message : message.setStatus(status)).build();
     }
 
     /** Answers take turns, so that a large one does not hold up the small ones behind it. */
-    private Reply nextPart() {
-        Answering answering = answers.remove();
-        var reply = Reply.newBuilder().setCallId(answering.callId());
-        try {
-            Iterator<Answer> parts = answering.parts().get();
-            reply.setAnswer(parts.next()).setMore(parts.hasNext());
-            if (reply.getMore()) {
-                answers.add(new Answering(answering.callId(), () -> parts));
-            }
-        } catch (Refusal refusal) {
-            reply.setFailure(refusal.failure());
+    @Override
+    @Nullable
+    Replies nextBulk() {
+        if (answers.isEmpty()) {
+            return null;
         }
-        return reply.build();
+        var message = Replies.newBuilder();
+        long endMs = scheduler.monotonicMs() + Turn.BUDGET_MS;
+        int bytes = 0;
+        do {
+            Answering next = answers.remove();
+            bytes += add(message, next.request(), next.parts().next());
+            if (next.parts().hasNext()) {
+                answers.add(next);
+            }
+        } while (bytes < MESSAGE_BYTES && !answers.isEmpty() && scheduler.monotonicMs() < endMs);
+        pauseIfFull();
+        return message.build();
+    }
+
+    private int add(Replies.Builder message, Request request, Reply reply) {
+        message.addReplies(reply);
+        if (!reply.getMore()) {
+            openCalls--;
+            openBytes -= request.getSerializedSize();
+        }
+        return reply.getSerializedSize();
+    }
+
+    private void pauseIfFull() {
+        pauseReading(openCalls >= MAX_OPEN_CALLS || openBytes >= MAX_OPEN_BYTES);
     }
 }

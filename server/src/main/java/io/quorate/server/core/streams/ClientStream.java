@@ -2,39 +2,53 @@ package io.quorate.server.core.streams;
 
 import io.grpc.Status;
 import io.quorate.proto.api.NodeStatus;
-import io.quorate.server.core.calls.NodeView;
 import io.quorate.transport.Link;
-import io.quorate.transport.Scheduler;
+import io.quorate.transport.Pacer;
 import io.quorate.transport.Turn;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the two kinds of stream share: the node speaks first with its status, and sends only as the caller reads. */
-abstract class ClientStream<Q, R> implements Link.Listener<Q> {
+/** What every kind of stream shares: the node speaks first with its status, and sends only as the caller reads. */
+abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
+    static final int MESSAGE_BYTES = 256 << 10;
+
     private final Link<R> link;
-    private final NodeView view;
-    private final Consumer<ClientStream<Q, R>> onGone;
+    private final Streams streams;
     private final Turn turn;
     private boolean owesStatus = true;
     private boolean gone;
 
-    ClientStream(Link<R> link, NodeView view, Scheduler scheduler, Consumer<ClientStream<Q, R>> onGone) {
+    ClientStream(Link<R> link, Streams streams) {
         this.link = link;
-        this.view = view;
-        this.onGone = onGone;
-        this.turn = new Turn(scheduler, this::flush);
+        this.streams = streams;
+        this.turn = new Turn(streams.scheduler(), this::flush);
     }
 
-    /** The next message, which carries the status if one is given, or null if there is nothing to send. */
-    abstract @Nullable R nextMessage(@Nullable NodeStatus status);
+    /** The next message that is quick to make, with the status if one is given, or null. */
+    abstract @Nullable R nextPrompt(@Nullable NodeStatus status);
+
+    /** The next message that may take a while to make, or null. It waits its turn among all streams'. */
+    abstract @Nullable R nextBulk();
+
+    /** Whether the stream has done its job and can end. */
+    boolean isFinished() {
+        return false;
+    }
 
     final void sendStatus() {
         owesStatus = true;
-        wake();
+        wakePrompt();
     }
 
-    final void wake() {
+    final void wakePrompt() {
         turn.request();
+    }
+
+    final void wakeBulk() {
+        streams.pacer().wake(this);
+    }
+
+    final void pauseReading(boolean paused) {
+        link.pauseReading(paused);
     }
 
     public final boolean isGone() {
@@ -48,23 +62,34 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q> {
 
     @Override
     public final void onWritable() {
-        wake();
+        wakePrompt();
+        wakeBulk();
     }
 
     @Override
     public final void onClosed(Status reason) {
         gone = true;
-        onGone.accept(this);
+        streams.remove(this);
+    }
+
+    @Override
+    public final boolean sendOne() {
+        return link.writable() && send(nextBulk());
     }
 
     private void flush() {
-        while (!gone && link.writable()) {
-            R message = nextMessage(owesStatus ? view.status() : null);
-            owesStatus = false;
-            if (message == null) {
-                return;
-            }
+        for (boolean sent = true; sent && link.writable(); owesStatus = false) {
+            sent = send(nextPrompt(owesStatus ? streams.view().status() : null));
+        }
+    }
+
+    private boolean send(@Nullable R message) {
+        if (message != null) {
             link.send(message);
         }
+        if (isFinished()) {
+            close(Status.OK);
+        }
+        return message != null;
     }
 }

@@ -20,7 +20,7 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
     private Iterator<ImageChunk> image = Collections.emptyIterator();
 
     LogStream(Link<LogUpdate> link, Streams streams, LongFunction<LogCursor> cursorAfter) {
-        super(link, streams.view(), streams.scheduler(), streams::remove);
+        super(link, streams);
         this.cursorAfter = cursorAfter;
     }
 
@@ -32,25 +32,31 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
             close(Status.INVALID_ARGUMENT.withDescription("Send after_offset once per stream, as -1 or an offset."));
         } else {
             cursor = cursorAfter.apply(request.getAfterOffset());
-            wake();
+            wakeBulk();
         }
     }
 
     @Override
     @Nullable
-    LogUpdate nextMessage(@Nullable NodeStatus status) {
+    LogUpdate nextPrompt(@Nullable NodeStatus status) {
+        return status == null ? null : LogUpdate.newBuilder().setStatus(status).build();
+    }
+
+    @Override
+    @Nullable
+    LogUpdate nextBulk() {
         LogCursor.Step step = cursor == null || image.hasNext() ? null : cursor.next();
+        if (step instanceof LogCursor.Batches next) {
+            return LogUpdate.newBuilder().addAllBatches(next.batches()).build();
+        }
         if (step instanceof LogCursor.Image next) {
             image = ImageChunks.of(next.image());
         }
-        var update = LogUpdate.newBuilder();
-        if (step instanceof LogCursor.Batches next) {
-            update.addAllBatches(next.batches());
-        } else if (image.hasNext()) {
-            update.setImageChunk(image.next().toByteString()).setImageComplete(!image.hasNext());
-        } else if (status == null) {
-            return null;
-        }
-        return (status == null ? update : update.setStatus(status)).build();
+        return image.hasNext()
+                ? LogUpdate.newBuilder()
+                        .setImageChunk(image.next().toByteString())
+                        .setImageComplete(!image.hasNext())
+                        .build()
+                : null;
     }
 }

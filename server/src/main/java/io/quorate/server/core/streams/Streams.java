@@ -10,6 +10,7 @@ import io.quorate.server.core.calls.RequestHandler;
 import io.quorate.server.core.state.LogCursor;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
+import io.quorate.transport.Pacer;
 import io.quorate.transport.Scheduler;
 import io.quorate.transport.Ticker;
 import java.util.LinkedHashSet;
@@ -26,6 +27,7 @@ public final class Streams {
     private final LongFunction<LogCursor> cursorAfter;
     private final Scheduler scheduler;
     private final Ticker clock;
+    private final Pacer pacer;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
     private long lastStreamId = Controller.NO_STREAM;
@@ -41,6 +43,7 @@ public final class Streams {
         this.cursorAfter = cursorAfter;
         this.scheduler = scheduler;
         this.clock = clock;
+        this.pacer = new Pacer(scheduler);
     }
 
     public List<Endpoint<?, ?>> endpoints() {
@@ -57,7 +60,7 @@ public final class Streams {
     }
 
     public void logAdvanced() {
-        following.forEach(ClientStream::wake);
+        following.forEach(ClientStream::wakeBulk);
     }
 
     private <Q, R> Link.Listener<Q> add(ClientStream<Q, R> stream) {
@@ -91,6 +94,10 @@ public final class Streams {
 
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    Pacer pacer() {
+        return pacer;
     }
 
     Ticker clock() {
