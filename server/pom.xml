@@ -27,5 +27,9 @@
       <groupId>io.quorate</groupId>
       <artifactId>quorate-transport</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-services</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,5 @@
 package io.quorate.broker;
+import java.util.List;
 
 import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.core.BrokerNode;
@@ -29,7 +30,7 @@ public final class QuorateBroker implements AutoCloseable {
         try {
             node = new BrokerNode(
                     settings.profile(), directory == null ? BrokerMemory.NONE : directory, loop.environment());
-            GrpcListener.start(loop, socket, node.endpoints());
+            GrpcListener.start(loop, socket, node.endpoints(), List.of(), loop);
         } catch (RuntimeException e) {
             release();
             throw e;

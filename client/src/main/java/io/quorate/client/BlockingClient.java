@@ -1,4 +1,16 @@
 package io.quorate.client;
+import io.quorate.proto.api.TopicResult;
+import io.quorate.proto.api.AddPartitions;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.PartitionList;
+import io.quorate.proto.api.ListPartitions;
+import io.quorate.proto.api.AclList;
+import io.quorate.proto.api.Watch;
+import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.DescribeConfigs;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -35,7 +47,12 @@ public final class BlockingClient {
     @CanIgnoreReturnValue
     public WriteResult deleteTopic(String name) {
         return await(() -> client.deleteTopic(name));
-    }
+}
+
+@CanIgnoreReturnValue
+public WriteResult deleteTopic(DeleteTopic topic) {
+return await(() -> client.deleteTopic(topic));
+}
 
     @CanIgnoreReturnValue
     public WriteResult alterConfigs(AlterConfigs edits) {
@@ -47,7 +64,48 @@ public final class BlockingClient {
         return await(() -> client.transferLeadership(nodeId));
     }
 
-    public TopicList listTopics(Freshness freshness) {
+    public List<TopicResult> createTopics(List<CreateTopic> topics) {
+return await(() -> client.createTopics(topics));
+}
+
+
+
+@CanIgnoreReturnValue
+public WriteResult addPartitions(AddPartitions partitions) {
+return await(() -> client.addPartitions(partitions));
+}
+
+@CanIgnoreReturnValue
+public WriteResult reassign(ReassignPartition move) {
+return await(() -> client.reassign(move));
+}
+
+@CanIgnoreReturnValue
+public WriteResult electLeaders(ElectLeaders elections) {
+return await(() -> client.electLeaders(elections));
+}
+
+@CanIgnoreReturnValue
+public WriteResult unregisterBroker(int brokerId) {
+return await(() -> client.unregisterBroker(brokerId));
+}
+
+@CanIgnoreReturnValue
+public WriteResult addAcls(List<Acl> acls) {
+return await(() -> client.addAcls(acls));
+}
+
+@CanIgnoreReturnValue
+public WriteResult removeAcls(List<AclFilter> filters) {
+return await(() -> client.removeAcls(filters));
+}
+
+@CanIgnoreReturnValue
+public WriteResult awaitBrokers(long offset) {
+return await(() -> client.awaitBrokers(offset));
+}
+
+public TopicList listTopics(Freshness freshness) {
         return await(() -> client.listTopics(freshness));
     }
 
@@ -63,7 +121,23 @@ public final class BlockingClient {
         return await(() -> client.describeConfigs(resource, freshness));
     }
 
-    public ClusterMetadata describeCluster(List<String> topics, Freshness freshness) {
+    public Configs describeConfigs(DescribeConfigs configs, Freshness freshness) {
+return await(() -> client.describeConfigs(configs, freshness));
+}
+
+public PartitionList listPartitions(ListPartitions which, Freshness freshness) {
+return await(() -> client.listPartitions(which, freshness));
+}
+
+public AclList listAcls(AclFilter filter, Freshness freshness) {
+return await(() -> client.listAcls(filter, freshness));
+}
+
+public ChangeStream watch(Watch watch) {
+return await(() -> client.watch(watch));
+}
+
+public ClusterMetadata describeCluster(List<String> topics, Freshness freshness) {
         return await(() -> client.describeCluster(topics, freshness));
     }
 
@@ -72,9 +146,7 @@ public final class BlockingClient {
     }
 
     private <T> T await(Supplier<CompletableFuture<T>> call) {
-        checkState(
-                !thread.isCurrentThread(),
-                "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
+thread.checkMayBlock();
         return QuorateException.await(call.get());
     }
 }

@@ -1,5 +1,7 @@
 package io.quorate.client;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Controllers;
@@ -18,20 +20,16 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the client's core on a thread of its own, and carries calls to it from any other. */
+/** Runs the client's core on a thread of its own, and carries work to it from any other. */
 final class ClientThread implements AutoCloseable {
-    private record Submitted(Request request, Consumer<Reply> onOutcome) {}
+    private record Work(Consumer<Calls> action, Consumer<Failure> ifClosed) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientThread.class);
-
-    private static final Reply CLOSED = Reply.newBuilder()
-            .setFailure(
-                    Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("The client was closed."))
-            .build();
+    private static final Failure CLOSED = Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("The client was closed.").build();
 
     private final EventLoop loop = new EventLoop("quorate-client");
     private final Calls calls;
-    private final Queue<Submitted> inbox = new ConcurrentLinkedQueue<>();
+    private final Queue<Work> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean drainQueued = new AtomicBoolean();
 
     ClientThread(Controllers controllers, Duration timeout, boolean readOnlyFromNamed) {
@@ -39,9 +37,7 @@ final class ClientThread implements AutoCloseable {
         this.calls = new Calls(context, readOnlyFromNamed);
         loop.onHalt(() -> {
             if (loop.halted().isCompletedExceptionally()) {
-                LOG.error(
-                        "The client hit a bug, and has closed",
-                        loop.halted().handle((closed, cause) -> cause).join());
+                LOG.error("The client hit a bug, and has closed", loop.halted().handle((closed, cause) -> cause).join());
             }
             calls.close();
             failInbox();
@@ -50,36 +46,43 @@ final class ClientThread implements AutoCloseable {
     }
 
     <T> CompletableFuture<T> call(Request.Builder request, Function<Reply, T> outcome) {
+        Request built = request.build();
         var future = new CompletableFuture<T>();
-        inbox.add(new Submitted(request.build(), reply -> {
+        Consumer<Failure> fail = failure -> future.completeExceptionally(new QuorateException(failure));
+        run(core -> core.submit(built, reply -> {
             if (reply.hasFailure()) {
-                future.completeExceptionally(new QuorateException(reply.getFailure()));
+                fail.accept(reply.getFailure());
             } else {
                 future.complete(outcome.apply(reply));
             }
-        }));
+        }), fail);
+        return future;
+    }
+
+    /** Exactly one of the two is called. */
+    void run(Consumer<Calls> action, Consumer<Failure> ifClosed) {
+        inbox.add(new Work(action, ifClosed));
         if (loop.halted().isDone()) {
             failInbox();
         } else if (drainQueued.compareAndSet(false, true)) {
             loop.execute(this::drain);
         }
-        return future;
     }
 
-    boolean isCurrentThread() {
-        return loop.isCurrentThread();
+    void checkMayBlock() {
+        checkState(!loop.isCurrentThread(), "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
     }
 
     private void drain() {
         drainQueued.set(false);
-        for (Submitted next = inbox.poll(); next != null; next = inbox.poll()) {
-            calls.submit(next.request(), next.onOutcome());
+        for (Work next = inbox.poll(); next != null; next = inbox.poll()) {
+            next.action().accept(calls);
         }
     }
 
     private void failInbox() {
-        for (Submitted next = inbox.poll(); next != null; next = inbox.poll()) {
-            next.onOutcome().accept(CLOSED);
+        for (Work next = inbox.poll(); next != null; next = inbox.poll()) {
+            next.ifClosed().accept(CLOSED);
         }
     }
 

@@ -1,4 +1,21 @@
 package io.quorate.client;
+import io.quorate.proto.api.TopicResult;
+import io.quorate.proto.api.AddPartitions;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.PartitionList;
+import io.quorate.proto.api.ListPartitions;
+import io.quorate.proto.api.AclList;
+import io.quorate.proto.api.Watch;
+import io.quorate.proto.api.LeadersElected;
+import io.quorate.proto.api.UnregisterBroker;
+import io.quorate.proto.api.AddAcls;
+import io.quorate.proto.api.RemoveAcls;
+import io.quorate.proto.api.AwaitBrokers;
+import io.quorate.proto.api.ListAcls;
+import static com.google.common.base.Preconditions.checkState;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -47,9 +64,11 @@ import java.util.function.Function;
  */
 public final class QuorateClient implements AutoCloseable {
     private final ClientThread thread;
+private final boolean dryRun;
 
-    private QuorateClient(ClientThread thread) {
-        this.thread = thread;
+    private QuorateClient(ClientThread thread, boolean dryRun) {
+this.thread = thread;
+this.dryRun = dryRun;
     }
 
     /** A client with default settings, from {@code HOST:PORT[,...]}. It connects on first use. */
@@ -66,13 +85,66 @@ public final class QuorateClient implements AutoCloseable {
         return new BlockingClient(this, thread);
     }
 
-    public CompletableFuture<WriteResult> createTopic(CreateTopic topic) {
+    /** A view of this client whose writes are decided and answered, but change nothing. */
+public QuorateClient dryRun() {
+return new QuorateClient(thread, true);
+}
+
+public CompletableFuture<WriteResult> createTopic(CreateTopic topic) {
         return write(Write.newBuilder().setCreateTopic(topic));
     }
 
-    public CompletableFuture<WriteResult> deleteTopic(String name) {
-        return write(Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName(name)));
-    }
+    /** Creates up to a million partitions. Each topic succeeds or fails by itself, and the results are in their order. */
+public CompletableFuture<List<TopicResult>> createTopics(List<CreateTopic> topics) {
+return TopicCreation.start(thread, List.copyOf(topics), dryRun);
+}
+
+public CompletableFuture<WriteResult> deleteTopic(String name) {
+return deleteTopic(DeleteTopic.newBuilder().setName(name).build());
+}
+
+public CompletableFuture<WriteResult> deleteTopic(DeleteTopic topic) {
+return write(Write.newBuilder().setDeleteTopic(topic));
+}
+
+public CompletableFuture<WriteResult> addPartitions(AddPartitions partitions) {
+return write(Write.newBuilder().setAddPartitions(partitions));
+}
+
+/** Starts, replaces or cancels a partition's move. It ends by itself once the new replicas are in sync. */
+public CompletableFuture<WriteResult> reassign(ReassignPartition move) {
+return write(Write.newBuilder().setReassignPartition(move));
+}
+
+/** Holds the elections, in as many writes as that takes, and gives the last one's offset with the results of all. */
+public CompletableFuture<WriteResult> electLeaders(ElectLeaders elections) {
+return electLeaders(elections, LeadersElected.newBuilder());
+}
+
+private CompletableFuture<WriteResult> electLeaders(ElectLeaders elections, LeadersElected.Builder soFar) {
+return write(Write.newBuilder().setElectLeaders(elections)).thenCompose(result -> {
+String resume = result.getLeadersElected().getResume();
+soFar.addAllElections(result.getLeadersElected().getElectionsList());
+return resume.isEmpty() ? CompletableFuture.completedFuture(result.toBuilder().setLeadersElected(soFar).build()) : electLeaders(elections.toBuilder().setResume(resume).build(), soFar);
+});
+}
+
+public CompletableFuture<WriteResult> unregisterBroker(int brokerId) {
+return write(Write.newBuilder().setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(brokerId)));
+}
+
+public CompletableFuture<WriteResult> addAcls(List<Acl> acls) {
+return write(Write.newBuilder().setAddAcls(AddAcls.newBuilder().addAllAcls(acls)));
+}
+
+public CompletableFuture<WriteResult> removeAcls(List<AclFilter> filters) {
+return write(Write.newBuilder().setRemoveAcls(RemoveAcls.newBuilder().addAllFilters(filters)));
+}
+
+/** Completes once every live broker has applied the offset, or fails with {@code WAIT_TIMED_OUT}. */
+public CompletableFuture<WriteResult> awaitBrokers(long offset) {
+return thread.call(Request.newBuilder().setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(offset)), Reply::getResult);
+}
 
     /** Sets and unsets any number of one resource's configs, all or none. */
     public CompletableFuture<WriteResult> alterConfigs(AlterConfigs edits) {
@@ -81,6 +153,7 @@ public final class QuorateClient implements AutoCloseable {
 
     /** Makes that voter the quorum's leader. */
     public CompletableFuture<WriteResult> transferLeadership(int nodeId) {
+checkState(!dryRun, "A transfer has no dry run.");
         return thread.call(
                 Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(nodeId)), Reply::getResult);
     }
@@ -103,12 +176,25 @@ public final class QuorateClient implements AutoCloseable {
 
     /** The configs that are set on the resource itself. */
     public CompletableFuture<Configs> describeConfigs(ConfigResource resource, Freshness freshness) {
-        return read(
-                freshness
-                        .newRead()
-                        .setDescribeConfigs(DescribeConfigs.newBuilder().setResource(resource)),
-                Answer::getConfigs);
-    }
+        return describeConfigs(DescribeConfigs.newBuilder().setResource(resource).build(), freshness);
+}
+
+public CompletableFuture<Configs> describeConfigs(DescribeConfigs configs, Freshness freshness) {
+return read(freshness.newRead().setDescribeConfigs(configs), Answer::getConfigs);
+}
+
+public CompletableFuture<PartitionList> listPartitions(ListPartitions which, Freshness freshness) {
+return read(freshness.newRead().setListPartitions(which), Answer::getPartitionList);
+}
+
+public CompletableFuture<AclList> listAcls(AclFilter filter, Freshness freshness) {
+return read(freshness.newRead().setListAcls(ListAcls.newBuilder().setFilter(filter)), Answer::getAclList);
+}
+
+/** Opens a watch. Once the future completes, the stream misses no change that is made from then on. */
+public CompletableFuture<ChangeStream> watch(Watch watch) {
+return ChangeStream.open(thread, watch);
+}
 
     /** The brokers and those topics, or all topics if none is named, at one offset. */
     public CompletableFuture<ClusterMetadata> describeCluster(List<String> topics, Freshness freshness) {
@@ -125,7 +211,7 @@ public final class QuorateClient implements AutoCloseable {
     }
 
     private CompletableFuture<WriteResult> write(Write.Builder write) {
-        return thread.call(Request.newBuilder().setWrite(write), Reply::getResult);
+        return thread.call(Request.newBuilder().setWrite(write.setDryRun(dryRun)), Reply::getResult);
     }
 
     private <T> CompletableFuture<T> read(Read.Builder read, Function<Answer, T> kind) {
@@ -163,7 +249,7 @@ public final class QuorateClient implements AutoCloseable {
         }
 
         public QuorateClient build() {
-            return new QuorateClient(new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed));
+            return new QuorateClient(new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed), false);
         }
     }
 }

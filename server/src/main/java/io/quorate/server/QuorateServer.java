@@ -1,4 +1,8 @@
 package io.quorate.server;
+import java.util.List;
+import io.grpc.protobuf.services.HealthStatusManager;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.quorate.log.RocksStore;
@@ -25,19 +29,22 @@ public final class QuorateServer implements AutoCloseable {
     private final EventLoop loop = new EventLoop("quorate-node");
     private final ExecutorService logWriter = worker("quorate-log");
     private final ExecutorService snapshotWorker = worker("quorate-snapshot");
-    private final Node node;
+    private final HealthStatusManager health = new HealthStatusManager();
+private final Node node;
 
     private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
         this.store = store;
         try {
             checkBelongs(settings, store.recovered().founding());
             node = new Node(settings.node(), loop.environment(), new Disk(store, logWriter, snapshotWorker));
-            GrpcListener.start(loop, socket, node.endpoints());
+            var others = List.of(health.getHealthService().bindService(), ProtoReflectionServiceV1.newInstance().bindService());
+reportHealth(false);
+GrpcListener.start(loop, socket, node.endpoints(), others, loop);
         } catch (RuntimeException e) {
             release();
             throw e;
         }
-        loop.execute(node::start);
+        loop.execute(() -> node.start(this::reportHealth));
         LOG.info("Controller {} is listening on {}", settings.nodeId(), settings.listen());
     }
 
@@ -65,7 +72,11 @@ public final class QuorateServer implements AutoCloseable {
         }
     }
 
-    private static ExecutorService worker(String name) {
+    private void reportHealth(boolean current) {
+health.setStatus(HealthStatusManager.SERVICE_NAME_ALL_SERVICES, current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
+}
+
+private static ExecutorService worker(String name) {
         return Executors.newSingleThreadExecutor(
                 new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
     }

@@ -84,10 +84,7 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         uplink.tick();
         if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
             complained = true;
-            NodeStatus status = uplink.status();
-            String why = status == null || status.hasLeaderId()
-                    ? uplink.whyUnreachable()
-                    : NodeStatuses.whyLeaderless(status);
+String why = uplink.whyOutOfTouch();
             LOG.warn("The cache is falling behind. {}", Objects.requireNonNullElse(why, "The log is arriving slowly."));
         }
     }

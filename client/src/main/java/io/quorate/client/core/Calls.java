@@ -1,4 +1,8 @@
 package io.quorate.client.core;
+import java.util.List;
+import java.util.ArrayList;
+import io.quorate.proto.api.Watch;
+import io.quorate.proto.api.Reason;
 
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -10,12 +14,17 @@ import java.util.function.Consumer;
  * {@link Reply}: a result, a whole answer, or a failure. The owner calls {@link #tick} on every tick of the clock.
  */
 public final class Calls {
-    private final Lane writes;
+    private final ClientContext context;
+private final Preference readPreference;
+private final List<WatchFeed> watches = new ArrayList<>();
+private final Lane writes;
     private final Lane reads;
 
     public Calls(ClientContext context, boolean readOnlyFromNamed) {
         this.writes = new Lane(context, Preference.LEADER);
-        this.reads = new Lane(context, readOnlyFromNamed ? Preference.NAMED : Preference.FOLLOWER);
+        this.context = context;
+this.readPreference = readOnlyFromNamed ? Preference.NAMED : Preference.FOLLOWER;
+this.reads = new Lane(context, readPreference);
     }
 
     public void submit(Request request, Consumer<Reply> onOutcome) {
@@ -26,7 +35,7 @@ public final class Calls {
     private static boolean needsId(Write write) {
         return switch (write.getChangeCase()) {
             case CHANGE_NOT_SET, REGISTER_BROKER, HEARTBEAT -> false;
-            default -> true;
+            default -> !write.getDryRun();
         };
     }
 
@@ -35,14 +44,28 @@ public final class Calls {
         return writes.streamVersion();
     }
 
-    public void tick() {
-        writes.tick();
-        reads.tick();
+    /** An offset that the leader wants brokers to report as soon as they have applied it, or 0. */
+public long awaitedOffset() {
+return writes.awaitedOffset();
+}
+
+public WatchFeed watch(Watch watch, WatchFeed.Sink sink) {
+var feed = new WatchFeed(context, readPreference, watch, sink);
+watches.add(feed);
+return feed;
+}
+
+public void tick() {
+writes.tick();
+reads.tick();
+watches.removeIf(WatchFeed::isClosed);
+List.copyOf(watches).forEach(WatchFeed::tick);
     }
 
     /** Fails every call that is still waiting. */
     public void close() {
         writes.close();
         reads.close();
+List.copyOf(watches).forEach(watch -> watch.fail(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
     }
 }

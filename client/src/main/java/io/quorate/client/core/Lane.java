@@ -49,6 +49,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private long pauseMs = FIRST_PAUSE_MS;
     private long resumeAtMs;
     private long streamsOpened;
+private boolean closed;
 
     Lane(ClientContext context, Preference preference) {
         this.context = context;
@@ -65,7 +66,9 @@ final class Lane implements Uplink.Listener<Replies> {
             onOutcome.accept(Reply.newBuilder()
                     .setFailure(RequestBatcher.tooLarge(request))
                     .build());
-        } else if (pending.size() >= MAX_PENDING) {
+        } else if (closed) {
+onOutcome.accept(failure(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
+} else if (pending.size() >= MAX_PENDING) {
             onOutcome.accept(
                     failure(Reason.BUSY, "This client has %d calls waiting. Let some finish.".formatted(MAX_PENDING)));
         } else {
@@ -76,7 +79,12 @@ final class Lane implements Uplink.Listener<Replies> {
         }
     }
 
-    /** Changes whenever the stream breaks or moves. */
+    long awaitedOffset() {
+NodeStatus status = uplink.status();
+return status == null ? 0 : status.getAwaitedOffset();
+}
+
+/** Changes whenever the stream breaks or moves. */
     long streamVersion() {
         return streamsOpened;
     }
@@ -170,7 +178,7 @@ final class Lane implements Uplink.Listener<Replies> {
 
     private static boolean isWorthRetrying(PendingCall call, Reason reason) {
         return switch (reason) {
-            case QUORUM_UNAVAILABLE, BUSY, OUTCOME_UNKNOWN -> true;
+            case QUORUM_UNAVAILABLE, BUSY, OUTCOME_UNKNOWN, WAIT_TIMED_OUT -> true;
             // With no earlier attempt to have forgotten, the offset that we gave was merely old.
             case OUTCOME_FORGOTTEN -> !call.inDoubt;
             default -> false;
@@ -207,20 +215,18 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     void close() {
+closed = true;
         while (!pending.isEmpty()) {
             giveUp(oldest(), "The client was closed.");
         }
     }
 
     private String whyStuck(PendingCall call) {
-        String unreachable = uplink.whyUnreachable();
-        if (unreachable != null) {
-            return unreachable;
-        }
-        NodeStatus status = verifyNotNull(uplink.status());
-        if (!status.hasLeaderId()) {
-            return NodeStatuses.whyLeaderless(status);
-        }
+String problem = uplink.whyOutOfTouch();
+if (problem != null) {
+return problem;
+}
+NodeStatus status = verifyNotNull(uplink.status());
         return call.lastFailure == null
                 ? "Controller %d is up but did not finish the call.".formatted(status.getNodeId())
                 : call.lastFailure.getMessage();
@@ -235,7 +241,7 @@ final class Lane implements Uplink.Listener<Replies> {
         call.onOutcome.accept(
                 call.inDoubt
                         ? failure(Reason.OUTCOME_UNKNOWN, why + " The change may or may not have been made.")
-                        : failure(Reason.QUORUM_UNAVAILABLE, why));
+                        : failure(call.awaitsBrokers() ? Reason.WAIT_TIMED_OUT : Reason.QUORUM_UNAVAILABLE, why));
     }
 
     private PendingCall oldest() {

@@ -1,4 +1,5 @@
 package io.quorate.client.core;
+import io.quorate.proto.RequestKinds;
 
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
@@ -52,10 +53,14 @@ final class PendingCall {
         return attempt.build();
     }
 
-    /** The attempt in flight will never be answered, or was answered with "unknown". */
+    boolean awaitsBrokers() {
+return request.hasAwaitBrokers();
+}
+
+/** The attempt in flight will never be answered, or was answered with "unknown". */
     void lost() {
         inFlight = false;
-        inDoubt = !request.hasRead();
+        inDoubt = RequestKinds.mayChange(request);
         parts.clear();
     }
 }

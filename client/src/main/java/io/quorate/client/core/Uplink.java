@@ -1,4 +1,5 @@
 package io.quorate.client.core;
+import io.quorate.proto.NodeStatuses;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -107,18 +108,43 @@ public final class Uplink<Q, R> {
         }
     }
 
-    /** Says whether the controller does the job, whatever its status claims. */
+    /** Holds back the current stream's messages, or lets them come again. */
+void pauseReading(boolean paused) {
+if (current != null) {
+current.link.pauseReading(paused);
+current.pinged = false;
+}
+}
+
+void close() {
+wanted = false;
+closeCandidates();
+if (current != null) {
+current.link.close(Status.CANCELLED);
+current = null;
+}
+}
+
+private void closeCandidates() {
+candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
+candidates.clear();
+}
+
+/** Says whether the controller does the job, whatever its status claims. */
     void trust(boolean trusted) {
         if (current != null) {
             current.trusted = trusted;
         }
     }
 
-    /** Why there is no stream that answers, or null if there is one. */
-    public @Nullable String whyUnreachable() {
-        if (current != null) {
-            return current.rank() == SILENT ? "The controller at %s does not answer.".formatted(current.address) : null;
-        }
+    /** Why there is no stream to a controller that answers and has a leader, or null if there is one. */
+public @Nullable String whyOutOfTouch() {
+if (current != null && current.rank() == SILENT) {
+return "The controller at %s does not answer.".formatted(current.address);
+}
+if (current != null) {
+return current.status.hasLeaderId() ? null : NodeStatuses.whyLeaderless(current.status);
+}
         candidates.forEach(candidate -> problems.putIfAbsent(candidate.address, "does not answer"));
         return problems.entrySet().stream()
                 .map(problem -> problem.getKey() + " " + problem.getValue())
@@ -142,8 +168,7 @@ public final class Uplink<Q, R> {
     private void seek() {
         int rank = current == null ? SILENT : current.rank();
         if (rank == Preference.BEST) {
-            candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
-            candidates.clear();
+closeCandidates();
             dialAtMs = 0;
         } else if (wanted && clock.nowMs() >= dialAtMs) {
             rotation.next(worthTrying(rank), clock.nowMs()).ifPresent(address -> {

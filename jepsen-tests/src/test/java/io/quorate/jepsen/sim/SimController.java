@@ -45,7 +45,7 @@ final class SimController extends SimHost {
         node = new Node(settings, environment, new Disk(store, logWriter, new SimWorker(world, process, 30)));
         network.listen(process, node.endpoints());
         process.afterEachStep(checker.watch(node));
-        process.execute(node::start);
+        process.execute(() -> node.start(current -> {}));
     }
 
     @Override

@@ -20,7 +20,12 @@ public record Timing(long electionMs) {
         return 2 * electionMs;
     }
 
-    /** How long one write may take before the disk counts as hung. */
+    /** How long a node makes its callers wait for a leader: longer than an election takes. */
+public long callWaitMs() {
+return 3 * electionMs;
+}
+
+/** How long one write may take before the disk counts as hung. */
     public long diskStallMs() {
         return 4 * electionMs;
     }

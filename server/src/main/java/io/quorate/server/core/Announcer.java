@@ -23,6 +23,7 @@ final class Announcer {
     private @Nullable Replica leader;
     private long term;
     private boolean current;
+private long awaitedOffset;
     private List<Integer> awaited = List.of();
 
     Announcer(Raft raft, NodeView view, Timing timing) {
@@ -47,9 +48,10 @@ final class Announcer {
             term = raft.term();
             changed = true;
         }
-        boolean wasCurrent = current;
-        current = view.isCurrent();
-        return changed || current != wasCurrent;
+        changed |= current != view.isCurrent() || awaitedOffset < view.awaitedOffset();
+current = view.isCurrent();
+awaitedOffset = view.awaitedOffset();
+return changed;
     }
 
     private boolean noticeFounding(long nowMs) {

@@ -1,4 +1,6 @@
 package io.quorate.server.core;
+import java.util.function.Consumer;
+import io.quorate.server.core.state.Timeline;
 
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.raft.Effects;
@@ -33,11 +35,14 @@ public final class Node {
     private final Raft raft;
     private final CommittedState state;
     private final Snapshots snapshots;
-    private final Peers peers;
+    private final Timeline timeline;
+private final Peers peers;
+private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
     private final Announcer announcer;
-    private long streamedIndex;
+    private Consumer<Boolean> onCurrent = current -> {};
+private long streamedVersion;
     private @Nullable Runnable onHandedOver;
     private long handOverByMs;
 
@@ -53,10 +58,11 @@ public final class Node {
         this.snapshots =
                 new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
         this.peers = new Peers(raft, settings.voters(), settings.version(), environment.dialer(), timing, clock, turn);
-        var view = new NodeView(
+        this.timeline = new Timeline(raft.log(), state, snapshots, clock);
+this.view = new NodeView(
                 raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
         this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, turn);
-        this.streams = new Streams(handler, view, offset -> new LogCursor(raft.log(), state, offset), scheduler, clock);
+        this.streams = new Streams(handler, view, timeline, scheduler, clock);
         this.announcer = new Announcer(raft, view, timing);
         snapshots.recover();
     }
@@ -67,7 +73,9 @@ public final class Node {
         return endpoints;
     }
 
-    public void start() {
+    /** Starts to run, and tells {@code onCurrent} whenever the node may have got in or out of touch with a leader. */
+public void start(Consumer<Boolean> onCurrent) {
+this.onCurrent = onCurrent;
         clock.start(this::tick);
         tick();
     }
@@ -106,7 +114,9 @@ public final class Node {
         raft.tick(nowMs);
         peers.tick(nowMs);
         snapshots.tick(nowMs);
-        handler.expire(nowMs);
+        timeline.tick(nowMs);
+handler.expire(nowMs);
+streams.tick(nowMs, timing.callWaitMs());
         turn.request();
     }
 
@@ -133,12 +143,13 @@ public final class Node {
     }
 
     private void publish(long nowMs) {
-        if (streamedIndex != state.appliedIndex()) {
-            streamedIndex = state.appliedIndex();
+        if (streamedVersion != timeline.version()) {
+streamedVersion = timeline.version();
             streams.logAdvanced();
         }
         if (announcer.noticeChange(nowMs)) {
             streams.statusChanged();
+onCurrent.accept(view.isCurrent());
         }
         if (onHandedOver != null && (nowMs >= handOverByMs || (raft.leader() != null && !raft.isLeader()))) {
             // After the streams' turns, so that clients learn where to go.

@@ -1,4 +1,12 @@
 package io.quorate.transport.grpc;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import io.grpc.ServerCallExecutorSupplier;
+import io.grpc.ServerCall;
+import io.grpc.Metadata;
+import io.grpc.ServiceDescriptor;
+import org.jspecify.annotations.Nullable;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -44,11 +52,11 @@ public final class GrpcListener {
     }
 
     /**
-     * Serves until the loop halts.
+     * Serves the endpoints, and any other services on their own executor, until the loop halts.
      *
      * @throws ConfigurationException if the address cannot be bound
      */
-    public static void start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints) {
+    public static void start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints, List<ServerServiceDefinition> others, Executor othersExecutor) {
         var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
                 .bossEventLoopGroup(loop.group())
                 .workerEventLoopGroup(loop.group())
@@ -58,12 +66,14 @@ public final class GrpcListener {
                 .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
                 .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
                 .permitKeepAliveTime(Tuning.PERMITTED_KEEPALIVE_SECONDS, TimeUnit.SECONDS);
-        var services = new HashMap<String, ServerServiceDefinition.Builder>();
-        for (Endpoint<?, ?> endpoint : endpoints) {
-            String name = verifyNotNull(endpoint.method().getServiceName());
-            add(loop, endpoint, services.computeIfAbsent(name, ServerServiceDefinition::builder));
-        }
-        services.values().forEach(service -> builder.addService(service.build()));
+Map<String, List<Endpoint<?, ?>>> services = endpoints.stream().collect(Collectors.groupingBy(endpoint -> verifyNotNull(endpoint.method().getServiceName())));
+services.forEach((name, methods) -> builder.addService(define(loop, name, methods)));
+builder.addServices(others).callExecutor(new ServerCallExecutorSupplier() {
+@Override
+public <Q, R> @Nullable Executor getExecutor(ServerCall<Q, R> call, Metadata headers) {
+return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null : othersExecutor;
+}
+});
         try {
             Server server = builder.build().start();
             loop.onHalt(server::shutdownNow);
@@ -77,7 +87,16 @@ public final class GrpcListener {
         }
     }
 
-    private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
+    private static ServerServiceDefinition define(EventLoop loop, String name, List<Endpoint<?, ?>> methods) {
+// Reflection finds a service's schema through any of its methods'.
+var descriptor = ServiceDescriptor.newBuilder(name).setSchemaDescriptor(methods.get(0).method().getSchemaDescriptor());
+methods.forEach(endpoint -> descriptor.addMethod(endpoint.method()));
+var service = ServerServiceDefinition.builder(descriptor.build());
+methods.forEach(endpoint -> add(loop, endpoint, service));
+return service.build();
+}
+
+private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
         service.addMethod(endpoint.method(), (call, headers) -> AcceptedLink.accept(loop, endpoint, call));
     }
 }

@@ -145,7 +145,7 @@ class GrpcLinkTest {
         GrpcListener.start(server, GrpcListener.resolve(address, false), List.of(new Endpoint<>(METHOD, link -> {
             accepted.complete(link);
             return serverHeard;
-        })));
+})), List.of(), server);
     }
 
     private Link<FollowRequest> dial() {

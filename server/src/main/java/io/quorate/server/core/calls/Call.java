@@ -1,4 +1,6 @@
 package io.quorate.server.core.calls;
+import java.util.Queue;
+import java.util.function.Function;
 
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
@@ -27,7 +29,19 @@ record Call(Caller caller, Request request, long arrivedAtMs) {
         caller.answer(request, new AnswerParts(request.getCallId(), parts));
     }
 
-    static Reply.Builder failure(Reason reason, String message) {
+    /** Fails the calls that arrived before that time, and takes them out of the queue. */
+static <T> void failOld(Queue<T> queue, Function<T, Call> callOf, long arrivedBeforeMs, Reason reason, Function<T, String> why) {
+queue.removeIf(waiting -> {
+Call call = callOf.apply(waiting);
+boolean old = call.arrivedAtMs() < arrivedBeforeMs;
+if (old) {
+call.fail(reason, why.apply(waiting));
+}
+return old;
+});
+}
+
+static Reply.Builder failure(Reason reason, String message) {
         return Reply.newBuilder()
                 .setFailure(Failure.newBuilder().setReason(reason).setMessage(message));
     }

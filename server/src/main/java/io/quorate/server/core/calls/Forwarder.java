@@ -1,4 +1,5 @@
 package io.quorate.server.core.calls;
+import io.quorate.proto.RequestKinds;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -116,7 +117,7 @@ final class Forwarder implements Link.Listener<Replies> {
         link = null;
         greeted = false;
         for (Call call : inFlight.values()) {
-            Reason reason = call.request().hasRead() ? Reason.QUORUM_UNAVAILABLE : Reason.OUTCOME_UNKNOWN;
+            Reason reason = RequestKinds.mayChange(call.request()) ? Reason.OUTCOME_UNKNOWN : Reason.QUORUM_UNAVAILABLE;
             call.fail(
                     reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(leaderId));
         }

@@ -22,6 +22,7 @@ public final class NodeView {
     private final Map<Integer, Address> addresses;
     private final long sessionTimeoutMs;
     private final Ticker clock;
+private long awaitedOffset;
 
     public NodeView(
             Raft raft,
@@ -38,7 +39,15 @@ public final class NodeView {
         this.clock = clock;
     }
 
-    public boolean isCurrent() {
+    public long awaitedOffset() {
+return awaitedOffset;
+}
+
+void setAwaitedOffset(long offset) {
+awaitedOffset = offset;
+}
+
+public boolean isCurrent() {
         return raft.leader() != null && !raft.isStalled(clock.nowMs()) && !isTakingSnapshot();
     }
 
@@ -58,7 +67,7 @@ public final class NodeView {
         var status = NodeStatus.newBuilder()
                 .setNodeId(raft.self().getNodeId())
                 .setTerm(raft.term())
-                .setCurrent(isCurrent())
+                .setCurrent(isCurrent()).setAwaitedOffset(awaitedOffset)
                 .setOffset(state.image().offset())
                 .setSessionTimeoutMs(sessionTimeoutMs);
         addresses.forEach((nodeId, address) -> status.putControllers(nodeId, address.toString()));

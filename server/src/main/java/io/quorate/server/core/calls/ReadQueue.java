@@ -83,14 +83,8 @@ final class ReadQueue {
     }
 
     private static void expire(Queue<Waiting> queue, long arrivedBeforeMs, Function<Waiting, String> why) {
-        queue.removeIf(waiting -> {
-            boolean expired = waiting.call().arrivedAtMs() < arrivedBeforeMs;
-            if (expired) {
-                waiting.call().fail(Reason.QUORUM_UNAVAILABLE, why.apply(waiting));
-            }
-            return expired;
-        });
-    }
+Call.failOld(queue, Waiting::call, arrivedBeforeMs, Reason.QUORUM_UNAVAILABLE, why);
+}
 
     private static void drain(Queue<Waiting> queue, long reached, Consumer<Call> action) {
         while (!queue.isEmpty() && queue.element().until() <= reached) {

@@ -78,7 +78,7 @@ public final class RequestHandler {
 
     private void enqueue(Call call, long nowMs) {
         Write write = call.request().getWrite();
-        if (leadership != null && write.hasHeartbeat()) {
+        if (leadership != null && write.hasHeartbeat() && !write.getDryRun()) {
             // Counted on arrival: a broker is no less alive for our queue being long.
             Caller caller = call.caller();
             leadership.heard(
@@ -152,7 +152,8 @@ public final class RequestHandler {
             }
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
-                case TRANSFER -> transfers.start(call, leadership, nowMs);
+                case AWAIT_BROKERS -> leadership.awaitBrokers(call);
+case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default -> leadership.confirm(call, Reply.newBuilder().setAnswer(view.quorum()));
             }
         }
@@ -185,13 +186,17 @@ public final class RequestHandler {
         if (leadership != null) {
             leadership.release(grantedTicket);
         }
-        transfers.settle(nowMs);
+        view.setAwaitedOffset(leadership == null ? 0 : leadership.awaitedOffset());
+transfers.settle(nowMs);
     }
 
     /** Fails the calls that have waited for longer than an election takes, so that callers can try elsewhere. */
     public void expire(long nowMs) {
-        long arrivedBeforeMs = nowMs - 3 * settings.timing().electionMs();
+        long arrivedBeforeMs = nowMs - settings.timing().callWaitMs();
         reads.expire(arrivedBeforeMs);
+if (leadership != null) {
+leadership.expire(arrivedBeforeMs);
+}
         while (!forLeader.isEmpty() && forLeader.element().arrivedAtMs() < arrivedBeforeMs) {
             if (leadership == null) {
                 dequeue().fail(Reason.QUORUM_UNAVAILABLE, view.whyLeaderless());

@@ -31,23 +31,31 @@ public final class LogCursor {
     private final LogView log;
     private final CommittedState state;
     private long offset;
+private boolean wantsImage;
     private long nextIndex = UNLOCATED;
 
-    /** Starts after {@code offset}, which this node need not have reached. From -1, an image is quicker than the log. */
-    public LogCursor(LogView log, CommittedState state, long offset) {
+    /** Starts after {@code offset}, which this node need not have reached. */
+LogCursor(LogView log, CommittedState state, long offset) {
         this.log = log;
         this.state = state;
         this.offset = offset;
     }
 
-    /** Moves on, or returns null if this node has nothing newer yet. */
+    static LogCursor fromImage(LogView log, CommittedState state) {
+var cursor = new LogCursor(log, state, -1);
+cursor.wantsImage = true;
+return cursor;
+}
+
+/** Moves on, or returns null if this node has nothing newer yet. */
     public @Nullable Step next() {
         MetadataImage image = state.image();
         if (image.offset() <= offset || state.isOutrun()) {
             return null;
         }
         if (nextIndex <= log.startIndex()) {
-            nextIndex = offset < 0 ? UNLOCATED : locate(offset + 1);
+            nextIndex = wantsImage ? UNLOCATED : locate(offset + 1);
+wantsImage = false;
         }
         if (nextIndex == UNLOCATED) {
             offset = image.offset();
@@ -66,7 +74,7 @@ public final class LogCursor {
                 }
             }
         }
-        offset = baseOffsetFrom(nextIndex) - 1;
+        offset = baseOffsetFrom(log, state, nextIndex) - 1;
         return new Batches(batches);
     }
 
@@ -76,7 +84,7 @@ public final class LogCursor {
         long high = state.appliedIndex();
         while (low <= high) {
             long middle = (low + high) >>> 1;
-            long found = baseOffsetFrom(middle);
+            long found = baseOffsetFrom(log, state, middle);
             if (found == baseOffset) {
                 return middle;
             } else if (found < baseOffset) {
@@ -89,7 +97,7 @@ public final class LogCursor {
     }
 
     /** The offset of the first record at or after that index. Raft's own entries take none. */
-    private long baseOffsetFrom(long index) {
+    static long baseOffsetFrom(LogView log, CommittedState state, long index) {
         for (long i = index; i <= state.appliedIndex(); i++) {
             Entry entry = log.entries(i, i, 1).get(0);
             if (entry.hasData()) {

@@ -1,4 +1,6 @@
 package io.quorate.server.core.state;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
@@ -85,25 +87,30 @@ public final class Snapshots {
         });
     }
 
-    private void load(SnapshotMeta snapshot) {
-        busy = true;
-        var loaded = new CompletableFuture<SnapshotContent>();
-        Runnable read = () -> {
-            try {
-                loaded.complete(SnapshotContent.read(store, snapshot));
-            } catch (StoreException e) {
-                loaded.completeExceptionally(e);
-            }
-        };
-        scheduler.offload(worker, read, () -> {
-            busy = false;
-            // If a newer one has been installed meanwhile, this one's file may have gone while it was read.
-            if (log.snapshots().contains(snapshot)) {
-                state.restore(snapshot.getIndex(), loaded.join());
-                LOG.info("Caught up to offset {} by snapshot", state.image().offset());
-            }
-        });
-    }
+private void load(SnapshotMeta snapshot) {
+busy = true;
+read(snapshot, loaded -> {
+busy = false;
+loaded.ifPresent(content -> {
+state.restore(snapshot.getIndex(), content);
+LOG.info("Caught up to offset {} by snapshot", state.image().offset());
+});
+});
+}
+
+/** Reads a kept snapshot in the background. The result is empty if it is no longer kept by then. */
+void read(SnapshotMeta snapshot, Consumer<Optional<SnapshotContent>> then) {
+var loaded = new CompletableFuture<SnapshotContent>();
+Runnable read = () -> {
+try {
+loaded.complete(SnapshotContent.read(store, snapshot));
+} catch (StoreException e) {
+// No fault if the file went because the snapshot was dropped meanwhile.
+loaded.completeExceptionally(e);
+}
+};
+scheduler.offload(worker, read, () -> then.accept(log.snapshots().contains(snapshot) ? Optional.of(loaded.join()) : Optional.empty()));
+}
 
     private void trim(long nowMs) {
         if (log.snapshots().isEmpty()) {

@@ -1,4 +1,5 @@
 package io.quorate.server.core.streams;
+import io.quorate.proto.api.Reason;
 
 import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
@@ -53,7 +54,7 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
         if (requests.getRequestsCount() == 0) {
             sendStatus();
         } else if (requests.getRequestsCount() > RequestBatcher.MAX_PER_MESSAGE) {
-            close(Status.INVALID_ARGUMENT.withDescription(
+            close(FailureStatus.of(Reason.POLICY_VIOLATION,
                     "A message holds at most %d requests. Send several.".formatted(RequestBatcher.MAX_PER_MESSAGE)));
             return;
         }
@@ -73,8 +74,8 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-    boolean isFinished() {
-        return lastReceived && openCalls == 0;
+    @Nullable Status outcome() {
+return lastReceived && openCalls == 0 ? Status.OK : null;
     }
 
     @Override

@@ -29,10 +29,10 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     /** The next message that may take a while to make, or null. It waits its turn among all streams'. */
     abstract @Nullable R nextBulk();
 
-    /** Whether the stream has done its job and can end. */
-    boolean isFinished() {
-        return false;
-    }
+    /** How the stream is to end, once it has sent its last, or null. */
+@Nullable Status outcome() {
+return null;
+}
 
     final void sendStatus() {
         owesStatus = true;
@@ -47,7 +47,11 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
         streams.pacer().wake(this);
     }
 
-    final void pauseReading(boolean paused) {
+    final boolean isWritable() {
+return link.writable();
+}
+
+final void pauseReading(boolean paused) {
         link.pauseReading(paused);
     }
 
@@ -87,9 +91,10 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
         if (message != null) {
             link.send(message);
         }
-        if (isFinished()) {
-            close(Status.OK);
-        }
+        Status outcome = outcome();
+if (outcome != null) {
+close(outcome);
+}
         return message != null;
     }
 }

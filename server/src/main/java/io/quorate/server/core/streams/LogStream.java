@@ -1,4 +1,6 @@
 package io.quorate.server.core.streams;
+import io.quorate.proto.api.Reason;
+import io.quorate.server.core.state.Timeline;
 
 import io.grpc.Status;
 import io.quorate.metadata.ImageChunks;
@@ -15,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds one broker. It holds only a position, so a broker that stops reading costs nothing and delays nobody. */
 final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
-    private final LongFunction<LogCursor> cursorAfter;
+    private final Timeline timeline;
     private @Nullable LogCursor cursor;
     private Iterator<ImageChunk> image = Collections.emptyIterator();
 
-    LogStream(Link<LogUpdate> link, Streams streams, LongFunction<LogCursor> cursorAfter) {
+    LogStream(Link<LogUpdate> link, Streams streams) {
         super(link, streams);
-        this.cursorAfter = cursorAfter;
+        this.timeline = streams.timeline();
     }
 
     @Override
@@ -29,9 +31,9 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
         if (!request.hasAfterOffset()) {
             sendStatus();
         } else if (cursor != null || request.getAfterOffset() < -1) {
-            close(Status.INVALID_ARGUMENT.withDescription("Send after_offset once per stream, as -1 or an offset."));
+            close(FailureStatus.of(Reason.INVALID_REQUEST,"Send after_offset once per stream, as -1 or an offset."));
         } else {
-            cursor = cursorAfter.apply(request.getAfterOffset());
+            cursor = timeline.follow(request.getAfterOffset());
             wakeBulk();
         }
     }

@@ -1,4 +1,9 @@
 package io.quorate.server.core.streams;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.AdminGrpc;
+import io.quorate.proto.api.Request;
+import io.quorate.proto.api.Reply;
+import io.quorate.server.core.state.Timeline;
 
 import io.grpc.Status;
 import io.quorate.controller.Controller;
@@ -24,7 +29,7 @@ public final class Streams {
 
     private final RequestHandler handler;
     private final NodeView view;
-    private final LongFunction<LogCursor> cursorAfter;
+    private final Timeline timeline;
     private final Scheduler scheduler;
     private final Ticker clock;
     private final Pacer pacer;
@@ -35,12 +40,12 @@ public final class Streams {
     public Streams(
             RequestHandler handler,
             NodeView view,
-            LongFunction<LogCursor> cursorAfter,
+            Timeline timeline,
             Scheduler scheduler,
             Ticker clock) {
         this.handler = handler;
         this.view = view;
-        this.cursorAfter = cursorAfter;
+        this.timeline = timeline;
         this.scheduler = scheduler;
         this.clock = clock;
         this.pacer = new Pacer(scheduler);
@@ -52,10 +57,25 @@ public final class Streams {
                         QuorumGrpc.getPipelineMethod(), link -> add(new CallStream(link, this, ++lastStreamId, false))),
                 new Endpoint<>(
                         PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
-                new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this, cursorAfter))));
+                new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this))),
+new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this))),
+new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
+SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
+SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+SingleCall.endpoint(AdminGrpc.getReadInPartsMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+SingleCall.endpoint(AdminGrpc.getAwaitBrokersMethod(), this, Request.Builder::setAwaitBrokers, Reply::getResult),
+SingleCall.endpoint(AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
     }
 
-    public void statusChanged() {
+    public void tick(long nowMs, long maxOutOfTouchMs) {
+for (ClientStream<?, ?> stream : following) {
+if (stream instanceof WatchStream watch) {
+watch.tick(nowMs, maxOutOfTouchMs);
+}
+}
+}
+
+public void statusChanged() {
         open.forEach(ClientStream::sendStatus);
     }
 
@@ -65,11 +85,11 @@ public final class Streams {
 
     private <Q, R> Link.Listener<Q> add(ClientStream<Q, R> stream) {
         open.add(stream);
-        if (stream instanceof LogStream) {
+        if (!(stream instanceof CallStream)) {
             following.add(stream);
         }
         if (open.size() > MAX_STREAMS) {
-            stream.close(Status.RESOURCE_EXHAUSTED.withDescription(
+            stream.close(FailureStatus.of(Reason.BUSY,
                     "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
         }
         stream.sendStatus();
@@ -96,7 +116,11 @@ public final class Streams {
         return scheduler;
     }
 
-    Pacer pacer() {
+    Timeline timeline() {
+return timeline;
+}
+
+Pacer pacer() {
         return pacer;
     }
 

@@ -1,0 +1,67 @@
+package io.quorate.server.core.streams;
+
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
+import io.quorate.transport.Endpoint;
+import io.quorate.transport.Link;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A plain call that stands for one request. */
+final class SingleCall<Q, R> extends PlainCall<Q, R> {
+    private final boolean inParts;
+    private final BiFunction<Request.Builder, Q, Request.Builder> wrap;
+    private final Function<Reply, R> unwrap;
+    private Iterator<Reply> parts = Collections.emptyIterator();
+
+    private SingleCall(Link<R> link, Streams streams, boolean inParts, BiFunction<Request.Builder, Q, Request.Builder> wrap, Function<Reply, R> unwrap) {
+        super(link, streams);
+        this.inParts = inParts;
+        this.wrap = wrap;
+        this.unwrap = unwrap;
+    }
+
+    static <Q, R> Endpoint<Q, R> endpoint(MethodDescriptor<Q, R> method, Streams streams, BiFunction<Request.Builder, Q, Request.Builder> wrap, Function<Reply, R> unwrap) {
+        boolean inParts = !method.getType().serverSendsOneMessage();
+        return new Endpoint<>(method, link -> new SingleCall<>(link, streams, inParts, wrap, unwrap));
+    }
+
+    @Override
+    void start(Q request) {
+        submit(wrap.apply(Request.newBuilder(), request));
+    }
+
+    @Override
+    public void reply(Request request, Reply reply) {
+        if (reply.hasFailure()) {
+            close(FailureStatus.of(reply.getFailure()));
+        } else if (reply.getMore() && !inParts) {
+            close(FailureStatus.of(Reason.POLICY_VIOLATION, "The answer is too large for one message. Call ReadInParts."));
+        } else {
+            link.send(unwrap.apply(reply));
+            if (!reply.getMore()) {
+                close(Status.OK);
+            }
+        }
+    }
+
+    @Override
+    public void answer(Request request, Iterator<Reply> parts) {
+        this.parts = parts;
+        wake();
+    }
+
+    @Override
+    public boolean sendOne() {
+        if (!parts.hasNext() || !link.writable()) {
+            return false;
+        }
+        reply(Request.getDefaultInstance(), parts.next());
+        return true;
+    }
+}

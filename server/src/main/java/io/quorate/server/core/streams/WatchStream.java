@@ -1,0 +1,184 @@
+package io.quorate.server.core.streams;
+
+import com.google.common.collect.Iterators;
+import io.grpc.Status;
+import io.quorate.proto.api.Change;
+import io.quorate.proto.api.ChangeBatch;
+import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Watch;
+import io.quorate.proto.api.WatchRequest;
+import io.quorate.proto.api.WatchUpdate;
+import io.quorate.server.core.state.ChangeCursor;
+import io.quorate.transport.Link;
+import io.quorate.transport.Turn;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds one watcher whole batches of typed changes, in order, and says how far it has got when none pass its filter. */
+final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
+    private static final int MAX_FILTER_TOPICS = 10_000;
+    private static final long PROGRESS_MS = 1000;
+
+    /** A watcher that has not read for this long gives up its image, and keeps only its position. */
+    private static final long REST_AFTER_MS = 5000;
+
+    private final Streams streams;
+    private @Nullable ChangeCursor cursor;
+    private Predicate<Change> filter = change -> true;
+    private boolean reload;
+
+    /** The batch that is being sent, and its changes that have yet to be. */
+    private ChangeBatch heading = ChangeBatch.getDefaultInstance();
+
+    private Iterator<Change> unsent = Collections.emptyIterator();
+    private boolean sending;
+    private boolean owesProgress = true;
+    private long reportedOffset;
+    private long progressAtMs;
+    private long readAtMs;
+    private long currentAtMs;
+    private @Nullable Failure ending;
+    private boolean endingSent;
+
+    WatchStream(Link<WatchUpdate> link, Streams streams) {
+        super(link, streams);
+        this.streams = streams;
+        this.currentAtMs = streams.clock().nowMs();
+    }
+
+    @Override
+    public void onMessage(WatchRequest request) {
+        if (request.hasWatch()) {
+            start(request.getWatch());
+        } else {
+            owesProgress = true;
+            sendStatus();
+        }
+        wakeBulk();
+    }
+
+    private void start(Watch watch) {
+        if (cursor != null || watch.getAfterOffset() < -1) {
+            end(Reason.INVALID_REQUEST, "Send one watch per stream, from -1 or an offset.");
+        } else if (watch.getTopicsCount() > MAX_FILTER_TOPICS) {
+            end(Reason.POLICY_VIOLATION, "A watch names at most %d topics. Leave the filter out.".formatted(MAX_FILTER_TOPICS));
+        } else if (watch.getTypesList().stream().anyMatch(type -> type == Change.Type.UNRECOGNIZED || type == Change.Type.TYPE_UNSPECIFIED)) {
+            end(Reason.INVALID_REQUEST, "The watch names a type of change that this controller does not know.");
+        } else {
+            Set<String> topics = new HashSet<>(watch.getTopicsList());
+            Set<Change.Type> types = new HashSet<>(watch.getTypesList());
+            filter = change -> (topics.isEmpty() || (change.hasTopic() && topics.contains(change.getTopic())))
+                    && (types.isEmpty() || types.contains(change.getType()));
+            reload = watch.getReload();
+            cursor = watch.hasAfterOffset() ? streams.timeline().after(watch.getAfterOffset()) : streams.timeline().fromNow(watch.getImage());
+        }
+    }
+
+    void tick(long nowMs, long maxOutOfTouchMs) {
+        currentAtMs = streams.view().isCurrent() ? nowMs : currentAtMs;
+        readAtMs = isWritable() ? nowMs : readAtMs;
+        if (nowMs - currentAtMs > maxOutOfTouchMs) {
+            end(Reason.QUORUM_UNAVAILABLE, "This controller is out of touch with the quorum. Resume the watch on another.");
+        } else if (cursor != null && nowMs - readAtMs > REST_AFTER_MS) {
+            cursor.rest();
+        } else if (cursor != null && nowMs >= progressAtMs && cursor.offset() > reportedOffset) {
+            owesProgress = true;
+            wakeBulk();
+        }
+    }
+
+    private void end(Reason reason, String message) {
+        if (ending == null) {
+            ending = Failure.newBuilder().setReason(reason).setMessage(message).build();
+            wakePrompt();
+        }
+    }
+
+    @Override
+    @Nullable
+    Status outcome() {
+        return ending != null && endingSent ? FailureStatus.of(ending) : null;
+    }
+
+    @Override
+    @Nullable
+    WatchUpdate nextPrompt(@Nullable NodeStatus status) {
+        if (status != null) {
+            return WatchUpdate.newBuilder().setStatus(status).build();
+        }
+        endingSent = ending != null;
+        return ending == null ? null : WatchUpdate.newBuilder().setFailure(ending).build();
+    }
+
+    @Override
+    @Nullable
+    WatchUpdate nextBulk() {
+        ChangeCursor from = cursor;
+        if (from == null || ending != null) {
+            return null;
+        }
+        var update = WatchUpdate.newBuilder();
+        long endMs = streams.scheduler().monotonicMs() + Turn.BUDGET_MS;
+        boolean more = true;
+        for (int bytes = 0; more && bytes < MESSAGE_BYTES && streams.scheduler().monotonicMs() < endMs; ) {
+            if (sending) {
+                bytes += addPart(update, MESSAGE_BYTES - bytes);
+            } else {
+                more = advance(from);
+            }
+        }
+        if (owesProgress && !sending && from.isPositioned() && ending == null) {
+            update.addBatches(ChangeBatch.newBuilder().setKind(ChangeBatch.Kind.PROGRESS).setOffset(from.offset()));
+            reported(from.offset());
+        }
+        if (update.getBatchesCount() == 0 && more) {
+            // The time went on batches that this watcher does not want.
+            wakeBulk();
+        }
+        return update.getBatchesCount() == 0 ? null : update.build();
+    }
+
+    /** Takes one step, and returns whether another may follow. */
+    private boolean advance(ChangeCursor from) {
+        ChangeCursor.Step step = from.next();
+        if (step instanceof ChangeCursor.Changed changed) {
+            heading = changed.heading();
+            unsent = Iterators.filter(changed.changes(), filter::test);
+            sending = unsent.hasNext() || heading.getKind() == ChangeBatch.Kind.IMAGE;
+        } else if (step instanceof ChangeCursor.Trimmed && reload) {
+            from.reload();
+        } else if (step instanceof ChangeCursor.Trimmed trimmed) {
+            end(Reason.OFFSET_OUT_OF_RANGE, "The log now starts after offset %d, so the changes after %d are gone. Watch from the current image."
+                    .formatted(trimmed.startOffset(), from.offset()));
+        }
+        return step != null && ending == null;
+    }
+
+    private int addPart(WatchUpdate.Builder update, int maxBytes) {
+        ChangeBatch.Builder part = heading.toBuilder();
+        int bytes = heading.getSerializedSize();
+        while (unsent.hasNext() && (bytes < maxBytes || part.getChangesCount() == 0)) {
+            Change change = unsent.next();
+            part.addChanges(change);
+            bytes += change.getSerializedSize();
+        }
+        sending = unsent.hasNext();
+        update.addBatches(part.setMore(sending));
+        if (!sending) {
+            reported(heading.getOffset());
+        }
+        return bytes;
+    }
+
+    private void reported(long offset) {
+        owesProgress = false;
+        reportedOffset = offset;
+        progressAtMs = streams.clock().nowMs() + PROGRESS_MS;
+    }
+}
