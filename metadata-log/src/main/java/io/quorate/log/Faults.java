@@ -15,7 +15,8 @@ final class Faults {
 
     static StoreException damaged(Path file, String finding) {
         return new StoreException(("%s is damaged: %s. Move the data directory aside and start again:"
-                        + " the node returns as a learner and copies the data from the other controllers.")
+                        + " the node returns as a learner and copies the data from the other controllers."
+                        + " A quorum of one has no other copy, and would start empty.")
                 .formatted(file, finding));
     }
 
