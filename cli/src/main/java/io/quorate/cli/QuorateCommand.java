@@ -1,0 +1,60 @@
+package io.quorate.cli;
+
+import io.quorate.cli.admin.BrokerCommands;
+import io.quorate.cli.admin.ConfigCommands;
+import io.quorate.cli.admin.MetadataCommand;
+import io.quorate.cli.admin.QuorumCommands;
+import io.quorate.cli.admin.RouteCommand;
+import io.quorate.cli.admin.TopicCommands;
+import io.quorate.cli.bench.BenchCommands;
+import io.quorate.cli.dev.DevCommand;
+import io.quorate.cli.run.RunCommands;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "quorate",
+        description = "Runs and manages a metadata quorum. To try it, start with 'quorate dev'.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = QuorateCommand.Version.class,
+        subcommands = {
+            DevCommand.class,
+            RunCommands.class,
+            QuorumCommands.class,
+            BrokerCommands.class,
+            TopicCommands.class,
+            ConfigCommands.class,
+            MetadataCommand.class,
+            RouteCommand.class,
+            BenchCommands.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:Refused; nothing changed.",
+            "2:Wrong usage or configuration.",
+            "3:Unreachable, or the outcome is unknown.",
+            "4:Partly done."
+        })
+final class QuorateCommand {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = QuorateCommand.class.getPackage().getImplementationVersion();
+            return new String[] {"quorate " + Objects.requireNonNullElse(version, "unreleased")};
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.quorate.cli.admin;
+
+import io.quorate.cli.console.Table;
+import io.quorate.cli.console.Text;
+import io.quorate.proto.api.BrokerInfo;
+import io.quorate.proto.api.PartitionInfo;
+import io.quorate.proto.api.TopicInfo;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.TreeMap;
+
+/** The tables and lines that several commands print. */
+final class Views {
+    private Views() {}
+
+    static void brokers(List<BrokerInfo> brokers, PrintWriter out) {
+        var table = new Table("BROKER", "ADDRESS", "RACK", "STATE", "EPOCH");
+        for (BrokerInfo broker : brokers) {
+            table.add(broker.getId(), broker.getAddress(), broker.getRack(), broker.getState(), broker.getEpoch());
+        }
+        table.print(out);
+    }
+
+    static void topic(TopicInfo topic, PrintWriter out) {
+        out.println(Text.escape("Topic " + topic.getName() + " (id " + topic.getId() + "), "
+                + Text.count(topic.getPartitionsCount(), "partition")));
+        new TreeMap<>(topic.getConfigsMap())
+                .forEach((key, value) -> out.println(Text.escape("  " + key + "=" + value)));
+        var table = new Table("PARTITION", "LEADER", "EPOCH", "REPLICAS", "ISR");
+        for (PartitionInfo partition : topic.getPartitionsList()) {
+            table.add(
+                    partition.getIndex(),
+                    nodeOrNone(partition.getLeader()),
+                    partition.getLeaderEpoch(),
+                    partition.getReplicasList(),
+                    partition.getIsrList());
+        }
+        table.print(out);
+        out.println();
+    }
+
+    static String nodeOrNone(int id) {
+        return id < 0 ? "none" : Integer.toString(id);
+    }
+
+    /** Ends a command's output with what it came to, and the offset at which that holds. */
+    static void conclude(String conclusion, long offset, PrintWriter out) {
+        out.println(Text.escape(conclusion) + " at offset " + offset + ".");
+    }
+}

@@ -1,0 +1,24 @@
+package io.quorate.cli.console;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+
+/** Protobuf's JSON mapping, with defaults included so that scripts find every field. */
+public final class Json {
+    private Json() {}
+
+    public static void print(Message message, PrintWriter out) {
+        try {
+            JsonFormat.printer()
+                    .alwaysPrintFieldsWithNoPresence()
+                    .sortingMapKeys()
+                    .appendTo(message, out);
+            out.println();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

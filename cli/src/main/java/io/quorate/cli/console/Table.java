@@ -1,0 +1,68 @@
+package io.quorate.cli.console;
+
+import static com.google.common.base.Verify.verify;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Columns aligned for people. An empty cell shows as a dash, so that each row splits into the same columns. */
+public final class Table {
+    /** How much of a plan, or of a list of reasons, is shown. */
+    private static final int SUMMARY_ROWS = 20;
+
+    private final List<String> headings;
+    private final List<List<String>> rows = new ArrayList<>();
+
+    public Table(String... headings) {
+        this.headings = List.of(headings);
+    }
+
+    public void add(Object... cells) {
+        verify(cells.length == headings.size(), "%s cells under %s", cells.length, headings);
+        rows.add(Stream.of(cells).map(Table::cell).toList());
+    }
+
+    /** Prints nothing if there are no rows. */
+    public void print(PrintWriter out) {
+        print(out, rows);
+    }
+
+    public void printSummary(PrintWriter out) {
+        print(out, rows.subList(0, Math.min(rows.size(), SUMMARY_ROWS)));
+        if (rows.size() > SUMMARY_ROWS) {
+            out.println("... and " + (rows.size() - SUMMARY_ROWS) + " more, which --json lists.");
+        }
+    }
+
+    private void print(PrintWriter out, List<List<String>> shown) {
+        if (shown.isEmpty()) {
+            return;
+        }
+        List<List<String>> lines =
+                Stream.concat(Stream.of(headings), shown.stream()).toList();
+        int[] widths = new int[headings.size()];
+        lines.forEach(line -> Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column)))));
+        int last = widths.length - 1;
+        for (List<String> line : lines) {
+            for (int column = 0; column < last; column++) {
+                out.print(line.get(column) + " ".repeat(widths[column] - width(line.get(column)) + 2));
+            }
+            out.println(line.get(last));
+        }
+    }
+
+    private static String cell(Object value) {
+        String text = value instanceof List<?> items
+                ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
+                : value.toString();
+        return text.isEmpty() ? "-" : Text.escape(text);
+    }
+
+    private static int width(String cell) {
+        return cell.codePointCount(0, cell.length());
+    }
+}

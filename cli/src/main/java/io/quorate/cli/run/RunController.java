@@ -1,0 +1,73 @@
+package io.quorate.cli.run;
+
+import io.quorate.cli.options.ByteSize;
+import io.quorate.cli.options.ConfigFile;
+import io.quorate.cli.options.VoterList;
+import io.quorate.server.QuorateServer;
+import io.quorate.server.ServerSettings;
+import io.quorate.transport.Address;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "controller", description = "Run a controller.", preprocessor = ConfigFile.class)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RunController extends NodeCommand {
+    @Option(names = "--id", paramLabel = "ID", required = true, description = "This controller's id among the voters.")
+    private int id;
+
+    @Option(
+            names = "--voters",
+            paramLabel = "ID@HOST:PORT[,...]",
+            required = true,
+            description = "All 1, 3, 5 or 7 controllers. The same on each of them.")
+    private VoterList voters;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", required = true, description = "Holds the log. Made if missing.")
+    private Path dataDir;
+
+    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: its own address among the voters.")
+    private @Nullable Address listen;
+
+    @Option(names = "--cluster-id", paramLabel = "NAME", description = "The cluster's name. Default: a random one.")
+    private @Nullable String clusterId;
+
+    @Option(
+            names = "--election-timeout",
+            paramLabel = "DURATION",
+            description = "How long followers wait for a silent leader. Default: 500ms.")
+    private @Nullable Duration electionTimeout;
+
+    @Option(
+            names = "--session-timeout",
+            paramLabel = "DURATION",
+            description = "How long a broker may be silent before it is fenced. Default: 9s.")
+    private @Nullable Duration sessionTimeout;
+
+    @Option(names = "--log-retention", paramLabel = "DURATION", description = "How long the log is kept. Default: 7d.")
+    private @Nullable Duration logRetention;
+
+    @Option(names = "--log-retention-size", paramLabel = "SIZE", description = "How much log is kept. Default: 512MiB.")
+    private @Nullable ByteSize logRetentionSize;
+
+    @Override
+    Supplier<Started> prepare() {
+        ServerSettings.Builder builder =
+                ServerSettings.builder(id, voters.byId(), dataDir).insecure(insecure);
+        Optional.ofNullable(listen).ifPresent(builder::listen);
+        Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
+        Optional.ofNullable(electionTimeout).ifPresent(builder::electionTimeout);
+        Optional.ofNullable(sessionTimeout).ifPresent(builder::sessionTimeout);
+        Optional.ofNullable(logRetention).ifPresent(builder::logRetention);
+        Optional.ofNullable(logRetentionSize).map(ByteSize::bytes).ifPresent(builder::logRetentionBytes);
+        ServerSettings settings = builder.build();
+        return () -> {
+            QuorateServer server = QuorateServer.start(settings);
+            return new Started(server.stopped(), server::close);
+        };
+    }
+}
