@@ -1,4 +1,5 @@
 package io.quorate.jepsen.real;
+import com.google.common.collect.Lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,6 +45,10 @@ final class Command implements AutoCloseable {
         }
     }
 
+    List<ProcessHandle> children() {
+        return process.children().toList();
+    }
+
     boolean isRunning() {
         return process.isAlive();
     }
@@ -70,13 +75,13 @@ final class Command implements AutoCloseable {
     }
 
     /** Checks for that exit status, and an error of at most two lines that holds the given words. */
-    void fails(int status, String... words) {
+    void fails(int status, String word, String... moreWords) {
         assertThat(exitStatus()).as(stderr()).isEqualTo(status);
         // A server's log lines come before its error.
         List<String> error =
                 stderr().lines().filter(line -> !line.contains(" INFO ")).toList();
         assertThat(error).hasSizeBetween(1, 2);
-        assertThat(String.join("\n", error)).contains(words);
+        assertThat(String.join("\n", error)).contains(Lists.asList(word, moreWords));
     }
 
     @SuppressWarnings("unchecked") // A message's builder builds its own type.
@@ -107,7 +112,7 @@ final class Command implements AutoCloseable {
     /** Kills it, and any children, as {@code kill -9} would. */
     @Override
     public void close() {
-        List<ProcessHandle> children = process.descendants().toList();
+        List<ProcessHandle> children = children();
         process.destroyForcibly().onExit().join();
         children.forEach(ProcessHandle::destroyForcibly);
     }

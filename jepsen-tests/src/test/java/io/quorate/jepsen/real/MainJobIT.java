@@ -108,7 +108,7 @@ class MainJobIT extends ClusterTest {
                 .limit(majority)
                 .forEach(id -> cluster.controller(id).close());
 
-        cluster.ask("topic create refused --timeout 2s").fails(3);
+        cluster.ask("topic create refused --timeout 2s").fails(3, "Gave up");
         cluster.ask("topic list --timeout 2s").fails(3, "QUORUM_UNAVAILABLE");
         assertThat(cluster.ask("topic list --stale --json")
                         .json(TopicList.getDefaultInstance())

@@ -110,6 +110,6 @@ class RecoveryIT extends ClusterTest {
                         .getConfigsMap())
                 .containsEntry("app.kept", "yes");
         cluster.controller(cluster.leader()).close();
-        cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3);
+        cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3, "QUORUM_UNAVAILABLE");
     }
 }
