@@ -1,4 +1,9 @@
 package io.quorate.jepsen.sim;
+import java.util.ArrayList;
+import io.quorate.proto.api.AwaitBrokers;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.Replicas;
 
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
@@ -27,16 +32,20 @@ final class SimClient extends SimHost {
     private final List<Address> quorum;
     private final int voters;
     private final CallChecker checker;
-    private Calls calls;
+    private final CommittedLog log;
+final List<SimWatcher> watchers = new ArrayList<>();
+private SimWatcher watcher;
+private Calls calls;
     private long lastOffset;
     private int tags;
     boolean busy = true;
 
-    SimClient(World world, SimNetwork network, int id, List<Address> quorum, int voters, CallChecker checker) {
+    SimClient(World world, SimNetwork network, int id, List<Address> quorum, int voters, CallChecker checker, CommittedLog log) {
         super(world, network, "client" + id);
         this.quorum = quorum;
         this.voters = voters;
         this.checker = checker;
+this.log = log;
     }
 
     @Override
@@ -45,6 +54,7 @@ final class SimClient extends SimHost {
                 new ClientContext(environment, new Controllers(quorum, null), world.pick(List.of(800, 3000, 10_000)));
         calls = new Calls(context, world.chance(0.3));
         context.clock().start(calls::tick);
+watcher = null;
         process.execute(this::work);
     }
 
@@ -54,7 +64,11 @@ final class SimClient extends SimHost {
         done.run();
     }
 
-    /** Writes, and then reads, each until it works. */
+    boolean hasWatchedItAll() {
+return watcher != null && watcher.isAtRest();
+}
+
+/** Writes, and then reads, each until it works. */
     void writeThenRead(Runnable done) {
         untilItWorks(this::setConfig, () -> untilItWorks(tag -> listTopics(Read.newBuilder()), done));
     }
@@ -70,7 +84,14 @@ final class SimClient extends SimHost {
     }
 
     private void work() {
-        if (busy) {
+        if (watcher == null || watcher.ending != null) {
+watcher = new SimWatcher(world, log, calls, lastOffset);
+watchers.add(watcher);
+}
+if (!busy || world.chance(0.02)) {
+watcher.pause(busy && world.chance(0.4));
+}
+if (busy) {
             for (int burst = world.chance(0.2) ? world.random().nextInt(12) : 1; burst > 0; burst--) {
                 call(
                         this::anyRequest,
@@ -89,7 +110,17 @@ final class SimClient extends SimHost {
 
     private Request.Builder anyRequest(String tag) {
         int roll = world.random().nextInt(200);
-        if (roll < 60) {
+if (roll < 4) {
+return Request.newBuilder().setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(lastOffset));
+} else if (roll < 8) {
+Request.Builder dryRun = setConfig(tag);
+dryRun.getWriteBuilder().setDryRun(true);
+return dryRun;
+} else if (roll < 20) {
+return write(Write.newBuilder().setReassignPartition(anyMove()));
+} else if (roll < 24) {
+return write(Write.newBuilder().setElectLeaders(ElectLeaders.newBuilder().setUnclean(world.chance(0.3))));
+} else if (roll < 60) {
             return setConfig(tag);
         } else if (roll < 105) {
             return write(Write.newBuilder()
@@ -113,7 +144,12 @@ final class SimClient extends SimHost {
                         .setNodeId(1 + world.random().nextInt(voters)));
     }
 
-    private Request.Builder setConfig(String tag) {
+    private ReassignPartition.Builder anyMove() {
+var move = ReassignPartition.newBuilder().setTopic(world.pick(TOPICS));
+return world.chance(0.2) ? move.setCancel(true) : move.setTarget(Replicas.newBuilder().addAllBrokers(world.pick(List.of(List.of(1), List.of(3, 2), List.of(2, 1, 3)))));
+}
+
+private Request.Builder setConfig(String tag) {
         return write(Write.newBuilder()
                 .setAlterConfigs(AlterConfigs.newBuilder()
                         .setResource(ConfigResources.CLUSTER)

@@ -30,7 +30,7 @@ final class SimCluster {
     final NodeSettings settings;
     final CommittedLog log = new CommittedLog();
     final RaftChecker raftChecker = new RaftChecker(log);
-    final CallChecker callChecker = new CallChecker(log);
+    final CallChecker callChecker = new CallChecker(log, this::cacheOffset);
     final List<SimController> controllers = new ArrayList<>();
     final List<SimBroker> brokers = new ArrayList<>();
     final List<SimClient> clients = new ArrayList<>();
@@ -50,7 +50,7 @@ final class SimCluster {
         }
         for (int id = 1; id <= CLIENTS; id++) {
             clients.add(new SimClient(
-                    world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), voters, callChecker));
+                    world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), voters, callChecker, log));
         }
     }
 
@@ -87,7 +87,14 @@ final class SimCluster {
                 .max(Comparator.comparingLong(leader -> leader.node.raft().term()));
     }
 
-    void recover() {
+    /** How far that incarnation of a broker has got, or has left it to its successor to get. */
+private long cacheOffset(Broker broker) {
+SimBroker host = brokers.get(broker.id() - 1);
+Broker own = host.node.image().broker(broker.id());
+return own != null && own.epoch() == broker.epoch() && host.node.isServing() ? host.node.image().offset() : Long.MAX_VALUE;
+}
+
+void recover() {
         network.heal();
         hosts().forEach(SimHost::recover);
     }
@@ -109,7 +116,10 @@ final class SimCluster {
                 return "broker" + id + " is behind or not active: " + broker;
             }
         }
-        for (Topic topic : image.topics()) {
+        if (!clients.stream().allMatch(SimClient::hasWatchedItAll)) {
+return "a watcher is behind";
+}
+for (Topic topic : image.topics()) {
             for (int index = 0; index < topic.partitionCount(); index++) {
                 Partition partition = topic.partition(index);
                 if (partition.leader() == Partition.NO_LEADER
