@@ -2,6 +2,7 @@ package io.quorate.controller;
 
 import com.google.common.collect.ImmutableMap;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.keys.ValueRule;
 import java.util.Objects;
 
 /**

@@ -8,6 +8,8 @@ import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.Lookups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
+import io.quorate.metadata.keys.TopicKeys;
+import io.quorate.metadata.keys.ValueRule;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
@@ -25,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets and unsets the configs of one resource, all or none. */
 final class ConfigChanges {
-    /** Keys that begin so are the host program's own, on any resource. */
-    static final String FREE_PREFIX = "app.";
-
     /** Printable ASCII, less what would make {@code KEY=VALUE} ambiguous. */
     private static final CharMatcher KEY_CHARS =
             CharMatcher.inRange('!', '~').and(CharMatcher.isNot('=')).precomputed();
@@ -136,10 +135,12 @@ final class ConfigChanges {
                     "The value of " + quote(key) + " has " + edit.getValue().length() + " characters. Use at most "
                             + Limits.MAX_CONFIG_VALUE_CHARS + ".");
         }
-        if (edit.hasValue() && !key.startsWith(FREE_PREFIX)) {
+        if (edit.hasValue() && !key.startsWith(TopicKeys.FREE_PREFIX)) {
             ValueRule rule =
                     type == ConfigResource.Type.TOPIC ? TopicConfigs.ruleFor(key) : ClusterConfigs.ruleFor(key);
-            rule.require(key, edit.getValue());
+            if (!rule.accepts(edit.getValue())) {
+ throw new Refusal(Reason.INVALID_CONFIG, quote(edit.getValue()) + " is not a value for " + key + ". Use " + rule.expected() + ".");
+}
         }
     }
 

@@ -54,6 +54,14 @@ public final class Controller {
         sessions.streamBroke(streamId);
     }
 
+    /**
+     * The lowest applied offset that an unfenced broker has reported to this leader: -1 if one has not reported yet,
+     * and {@link Long#MAX_VALUE} if none is unfenced.
+     */
+    public long slowestLiveOffset(MetadataImage tip) {
+        return sessions.slowestOffset(tip, broker -> !broker.fenced());
+    }
+
     /** Decides any write, however malformed. Making its retries take effect once is the caller's concern. */
     public Decision decide(MetadataImage tip, Write write, long nowMs) {
         sessions.advanceTo(nowMs);
@@ -65,7 +73,7 @@ public final class Controller {
                 case REGISTER_BROKER -> registrations.decide(tip, write.getRegisterBroker());
                 case HEARTBEAT -> heartbeats.decide(tip, write.getHeartbeat());
                 case ALTER_ISR -> IsrChanges.decide(tip, write.getAlterIsr());
-                case CHANGE_NOT_SET ->
+                case ADD_PARTITIONS, REASSIGN_PARTITION, ELECT_LEADERS, UNREGISTER_BROKER, ADD_ACLS, REMOVE_ACLS, CHANGE_NOT_SET ->
                     throw new Refusal(
                             Reason.INVALID_REQUEST,
                             "The write has no change that this controller knows. Set one, or upgrade the quorum.");

@@ -75,9 +75,6 @@ final class Heartbeats {
 
     /** Until the others have seen its sweep end, they may still send clients to this broker. */
     private boolean hasHandedOver(MetadataImage tip, Broker leaving) {
-        return !leaving.beingEvicted()
-                && tip.brokers().stream()
-                        .filter(Broker::active)
-                        .allMatch(other -> sessions.appliedOffset(other) >= leaving.changedAt());
+        return !leaving.beingEvicted() && sessions.slowestOffset(tip, Broker::active) >= leaving.changedAt();
     }
 }

@@ -6,6 +6,7 @@ import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,6 @@ final class Sessions {
         long appliedOffset = -1;
         long streamId = Controller.NO_STREAM;
         boolean streamBroke;
-        boolean excusedForStall;
 
         Session(Broker broker) {
             brokerId = broker.id();
@@ -52,20 +52,7 @@ final class Sessions {
         }
     }
 
-    /**
-     * A long gap between calls means that this node stood still, and brokers' heartbeats may be waiting unread. That
-     * time is not held against them: once for each silence, so that a node that keeps stalling still fences the dead.
-     */
     void advanceTo(long timeMs) {
-        long gapMs = timeMs - nowMs;
-        if (gapMs > settings.sessionTimeoutMs() / 2) {
-            for (Session session : byBroker.values()) {
-                if (!session.excusedForStall) {
-                    session.excusedForStall = true;
-                    session.deadlineMs += gapMs;
-                }
-            }
-        }
         nowMs = Math.max(nowMs, timeMs);
     }
 
@@ -81,7 +68,6 @@ final class Sessions {
         session.heardAtMs = nowMs;
         session.appliedOffset = Math.max(session.appliedOffset, appliedOffset);
         session.streamBroke = false;
-        session.excusedForStall = false;
         moveToStream(session, streamId);
         setDeadline(session, nowMs + settings.sessionTimeoutMs());
     }
@@ -109,10 +95,16 @@ final class Sessions {
         return session != null && session.streamBroke;
     }
 
-    /** The highest offset that the broker has reported to this leader, or -1. */
-    long appliedOffset(Broker broker) {
-        Session session = sessionOf(broker);
-        return session == null ? -1 : session.appliedOffset;
+    /** The lowest offset that any of these brokers has reported to this leader, with -1 for one that has not. */
+    long slowestOffset(MetadataImage tip, Predicate<Broker> among) {
+        long slowest = Long.MAX_VALUE;
+        for (Broker broker : tip.brokers()) {
+            if (among.test(broker)) {
+                Session session = sessionOf(broker);
+                slowest = Math.min(slowest, session == null ? -1 : session.appliedOffset);
+            }
+        }
+        return slowest;
     }
 
     /** Ends one expired session. The longest silent goes first, so that the last broker alive is the last fenced. */

@@ -116,9 +116,8 @@ final class Cluster {
         }
     }
 
-    /** Lets time pass with the leader standing still. */
-    void stall(long ms) {
-        nowMs += ms;
+    long slowestLiveOffset() {
+        return controller.slowestLiveOffset(tip);
     }
 
     // Brokers.

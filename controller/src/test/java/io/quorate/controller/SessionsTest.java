@@ -38,23 +38,17 @@ class SessionsTest {
     }
 
     @Test
-    void d1ALeaderThatWakesFromAStallFencesOnlyThoseThatStaySilent() {
-        cluster.stall(5 * SESSION_MS);
-        assertThat(cluster.settle()).isEmpty();
+    void theSlowestLiveOffsetIsThatOfTheUnfencedBrokerFurthestBehind() {
+        cluster.failOver();
+        cluster.hear(cluster.beat(1).setAppliedOffset(5), streamOf(1));
+        cluster.hear(cluster.beat(2).setAppliedOffset(7), streamOf(2));
+        assertThat(cluster.slowestLiveOffset()).as("broker 3 has not reported").isEqualTo(-1);
 
-        cluster.pass(SESSION_MS, 1, 2);
-        cluster.settle();
-        assertThat(cluster.fencedBrokers()).containsExactly(3);
-    }
+        cluster.fence(3);
+        assertThat(cluster.slowestLiveOffset()).isEqualTo(5);
 
-    @Test
-    void aLeaderThatKeepsStallingStillFencesTheDead() {
-        for (int i = 0; i < 2; i++) {
-            cluster.stall(SESSION_MS);
-            cluster.settle();
-            cluster.pass(1, 1, 2);
-        }
-        assertThat(cluster.fencedBrokers()).containsExactly(3);
+        List.of(1, 2).forEach(cluster::fence);
+        assertThat(cluster.slowestLiveOffset()).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test

@@ -41,8 +41,7 @@ class TopicsTest {
                         p.replicas(),
                         ImmutableList.of(),
                         p.replicas().get(0),
-                        0,
-                        0)));
+0, 0, Partition.Unsettled.NONE)));
     }
 
     @Test

@@ -1,8 +1,10 @@
 package io.quorate.metadata;
 
+import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerInfo;
-import io.quorate.proto.api.PartitionInfo;
+import io.quorate.proto.api.EffectiveConfig;
+import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.TopicInfo;
 import io.quorate.proto.api.TopicList;
 import java.util.ArrayList;
@@ -18,26 +20,16 @@ final class AnswerPart extends TopicsPart<Answer> {
     private final List<TopicList.Item> listedTopics = new ArrayList<>();
     private final List<TopicInfo.Builder> topics = new ArrayList<>();
     private final Map<String, String> configs = new LinkedHashMap<>();
+    private final List<EffectiveConfig> effectiveConfigs = new ArrayList<>();
+    private final List<PartitionList.Item> listedPartitions = new ArrayList<>();
+    private final List<Acl> acls = new ArrayList<>();
 
     AnswerPart(Function<AnswerPart, Answer.Builder> shape) {
         this.shape = shape;
     }
 
     void addBroker(Broker broker) {
-        brokers.add(counted(BrokerInfo.newBuilder()
-                .setId(broker.id())
-                .setAddress(broker.address())
-                .setRack(broker.rack())
-                .setState(stateOf(broker))
-                .setEpoch(broker.epoch())
-                .build()));
-    }
-
-    private static BrokerInfo.State stateOf(Broker broker) {
-        if (broker.fenced()) {
-            return BrokerInfo.State.FENCED;
-        }
-        return broker.shuttingDown() ? BrokerInfo.State.SHUTTING_DOWN : BrokerInfo.State.ACTIVE;
+        brokers.add(counted(Infos.of(broker)));
     }
 
     void addListedTopic(Topic topic) {
@@ -54,9 +46,24 @@ final class AnswerPart extends TopicsPart<Answer> {
         configs.put(config.getKey(), config.getValue());
     }
 
+    void addEffectiveConfig(EffectiveConfig config) {
+        effectiveConfigs.add(counted(config));
+    }
+
+    void addListedPartition(Topic topic, int index) {
+        listedPartitions.add(counted(PartitionList.Item.newBuilder()
+                .setTopic(topic.name())
+                .setPartition(Infos.of(index, topic.partition(index)))
+                .build()));
+    }
+
+    void addAcl(Acl acl) {
+        acls.add(counted(acl));
+    }
+
     @Override
     void beginTopic(Topic topic) {
-        topics.add(TopicInfo.newBuilder().setName(topic.name()).setId(Uuids.toText(topic.id())));
+        topics.add(Infos.headingOf(topic));
     }
 
     @Override
@@ -67,13 +74,7 @@ final class AnswerPart extends TopicsPart<Answer> {
 
     @Override
     void addPartition(int index, Partition partition) {
-        PartitionInfo.Builder info = PartitionInfo.newBuilder()
-                .setIndex(index)
-                .setLeader(partition.leader())
-                .setLeaderEpoch(partition.leaderEpoch());
-        partition.replicas().forEach(info::addReplicas);
-        partition.isr().forEach(info::addIsr);
-        openTopic().addPartitions(counted(info.build()));
+        openTopic().addPartitions(counted(Infos.of(index, partition)));
     }
 
     private TopicInfo.Builder openTopic() {
@@ -94,6 +95,18 @@ final class AnswerPart extends TopicsPart<Answer> {
 
     Map<String, String> configs() {
         return configs;
+    }
+
+    List<EffectiveConfig> effectiveConfigs() {
+        return effectiveConfigs;
+    }
+
+    List<PartitionList.Item> listedPartitions() {
+        return listedPartitions;
+    }
+
+    List<Acl> acls() {
+        return acls;
     }
 
     @Override

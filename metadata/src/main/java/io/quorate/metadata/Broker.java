@@ -36,7 +36,6 @@ public final class Broker {
     }
 
     Broker after(BrokerChangeRecord change, long offset) {
-        verify(change.getBrokerEpoch() == epoch(), "a change for epoch %s of %s", change.getBrokerEpoch(), this);
         BrokerState.Builder next = state.toBuilder().setChangedAt(offset);
         RegisterBrokerRecord.Builder registration = next.getRegistrationBuilder();
         if (change.hasFenced()) {
@@ -90,7 +89,7 @@ public final class Broker {
         return registration().getRack();
     }
 
-    /** Empty unless the broker tells its disks apart. */
+    /** Those that have not failed. Empty unless the broker tells its disks apart. */
     public ImmutableList<UUID> logDirectories() {
         return logDirectories;
     }
@@ -119,9 +118,12 @@ public final class Broker {
         return state.getSweep();
     }
 
-    /** Whether it is no longer active, but may still be shown as a leader or as in sync. */
+    /** Whether it is no longer active, but may still be shown as a leader, as in sync or as eligible. */
     public boolean beingEvicted() {
-        return sweep() == Sweep.CLEAN_EVICTION || sweep() == Sweep.UNCLEAN_EVICTION;
+        return switch (sweep()) {
+            case CLEAN_EVICTION, UNCLEAN_EVICTION, UNCLEAN_RESTART, UNREGISTRATION -> true;
+            case NO_SWEEP, ELECTION, DIRECTORY_EVICTION, UNRECOGNIZED -> false;
+        };
     }
 
     /** The last offset of the batch that last registered it. */

@@ -3,30 +3,36 @@ package io.quorate.metadata;
 import java.util.Arrays;
 
 /**
- * How many replicas each broker holds and how many partitions it leads. Only a fresh {@link #copy} is ever changed,
- * and only before an image takes it.
+ * How many replicas each broker holds, how many of them are in sync and how many lead. Only a fresh {@link #copy} is
+ * ever changed, and only before an image takes it.
  */
 final class BrokerLoads {
     private int[] sortedIds;
     private int[] replicas;
+    private int[] inSync;
     private int[] leaders;
 
     BrokerLoads() {
-        this(new int[0], new int[0], new int[0]);
+        this(new int[0], new int[0], new int[0], new int[0]);
     }
 
-    private BrokerLoads(int[] sortedIds, int[] replicas, int[] leaders) {
+    private BrokerLoads(int[] sortedIds, int[] replicas, int[] inSync, int[] leaders) {
         this.sortedIds = sortedIds;
         this.replicas = replicas;
+        this.inSync = inSync;
         this.leaders = leaders;
     }
 
     BrokerLoads copy() {
-        return new BrokerLoads(sortedIds, replicas.clone(), leaders.clone());
+        return new BrokerLoads(sortedIds, replicas.clone(), inSync.clone(), leaders.clone());
     }
 
     int replicaCount(int brokerId) {
         return read(replicas, brokerId);
+    }
+
+    int inSyncCount(int brokerId) {
+        return read(inSync, brokerId);
     }
 
     int leaderCount(int brokerId) {
@@ -51,6 +57,9 @@ final class BrokerLoads {
             int brokerId = partition.replicas().get(i);
             int slot = slotFor(brokerId);
             replicas[slot] += step;
+            if (partition.isr().contains(brokerId)) {
+                inSync[slot] += step;
+            }
             if (brokerId == partition.leader()) {
                 leaders[slot] += step;
             }
@@ -65,6 +74,7 @@ final class BrokerLoads {
         int slot = -found - 1;
         sortedIds = inserted(sortedIds, slot, brokerId);
         replicas = inserted(replicas, slot, 0);
+        inSync = inserted(inSync, slot, 0);
         leaders = inserted(leaders, slot, 0);
         return slot;
     }

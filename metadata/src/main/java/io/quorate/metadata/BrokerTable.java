@@ -23,6 +23,11 @@ record BrokerTable(ImmutableList<Broker> inIdOrder) {
                 .build());
     }
 
+    BrokerTable without(int id) {
+        return new BrokerTable(
+                inIdOrder.stream().filter(broker -> broker.id() != id).collect(ImmutableList.toImmutableList()));
+    }
+
     private boolean holds(int position, int id) {
         return position < inIdOrder.size() && inIdOrder.get(position).id() == id;
     }

@@ -2,7 +2,9 @@ package io.quorate.metadata;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.ImmutableIntArray;
+import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.ConfigResource;
+import io.quorate.proto.log.AclRecord;
 import io.quorate.proto.log.BrokerIds;
 import io.quorate.proto.log.ConfigEntry;
 import io.quorate.proto.log.ConfigSlice;
@@ -11,6 +13,7 @@ import io.quorate.proto.log.FeatureLevelRecord;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.proto.log.ImagePosition;
 import io.quorate.proto.log.TopicSlice;
+import io.quorate.proto.log.UnsettledPartition;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -31,7 +34,8 @@ public final class ImageChunks {
                 Part.items(image.brokers(), Chunk::addBroker),
                 configItems(ConfigResources.CLUSTER, image.clusterConfigs()),
                 brokerConfigs,
-                TopicsPart.topicItems(image.topics())));
+                TopicsPart.topicItems(image.topics()),
+                Part.items(image.acls().ids().entrySet(), Chunk::addAcl)));
         return Part.pack(index -> new Chunk(index, image), content);
     }
 
@@ -56,6 +60,9 @@ public final class ImageChunks {
                         .setOffset(image.offset())
                         .setTerm(image.term())
                         .setTimestampMs(image.timestampMs()));
+                if (image.configSweepAt() >= 0) {
+                    chunk.setConfigSweepAt(image.configSweepAt());
+                }
             }
         }
 
@@ -68,6 +75,13 @@ public final class ImageChunks {
 
         void addBroker(Broker broker) {
             chunk.addBrokers(counted(broker.state()));
+        }
+
+        void addAcl(Map.Entry<Acl, UUID> acl) {
+            chunk.addAcls(counted(AclRecord.newBuilder()
+                    .setId(Uuids.toProto(acl.getValue()))
+                    .setAcl(acl.getKey())
+                    .build()));
         }
 
         void addConfig(ConfigResource resource, Map.Entry<String, String> config) {
@@ -93,17 +107,31 @@ public final class ImageChunks {
         @Override
         void addPartition(int index, Partition partition) {
             count(PARTITION_BYTES);
+            if (!partition.unsettled().equals(Partition.Unsettled.NONE)) {
+                topic.addUnsettled(counted(UnsettledPartition.newBuilder()
+                        .setRow(topic.getLeadersCount())
+                        .setEligible(positionOf(partition.eligible()))
+                        .setAdding(positionOf(partition.adding()))
+                        .setRemoving(positionOf(partition.removing()))
+                        .setLastLeader(partition.lastLeader())
+                        .setRecovering(partition.recovering())
+                        .build()));
+            }
             topic.addLeaders(partition.leader())
                     .addLeaderEpochs(partition.leaderEpoch())
                     .addPartitionEpochs(partition.partitionEpoch())
-                    .addReplicas(brokerLists.computeIfAbsent(partition.replicas(), this::addBrokerList))
-                    .addIsrs(brokerLists.computeIfAbsent(partition.isr(), this::addBrokerList))
+                    .addReplicas(positionOf(partition.replicas()))
+                    .addIsrs(positionOf(partition.isr()))
                     .addDirectories(directoryLists.computeIfAbsent(partition.directories(), this::addDirectoryList));
         }
 
         @Override
         ImageChunk build(boolean last) {
             return chunk.setLast(last).build();
+        }
+
+        private int positionOf(ImmutableIntArray ids) {
+            return brokerLists.computeIfAbsent(ids, this::addBrokerList);
         }
 
         private int addBrokerList(ImmutableIntArray ids) {

@@ -6,6 +6,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.common.base.VerifyException;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Uuid;
+import io.quorate.proto.log.AclRecord;
 import io.quorate.proto.log.BrokerChangeRecord;
 import io.quorate.proto.log.ConfigRecord;
 import io.quorate.proto.log.FeatureLevelRecord;
@@ -13,6 +14,7 @@ import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.PartitionChangeRecord;
 import io.quorate.proto.log.PartitionRecord;
 import io.quorate.proto.log.RegisterBrokerRecord;
+import io.quorate.proto.log.UnregisterBrokerRecord;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * means that the log is broken, so it fails the replay and is never skipped.
  */
 final class ImageEditor {
-    private static final PersistentMap<String, String> NO_CONFIGS = PersistentMap.sorted();
+    static final PersistentMap<String, String> NO_CONFIGS = PersistentMap.sorted();
 
     final long offset;
     final long term;
@@ -32,6 +34,8 @@ final class ImageEditor {
     TopicTable topics;
     PersistentMap<String, String> clusterConfigs;
     PersistentMap<Integer, PersistentMap<String, String>> brokerConfigs;
+    Acls acls;
+    long configSweepAt;
     BrokerLoads loads;
 
     private boolean loadsCopied;
@@ -39,7 +43,19 @@ final class ImageEditor {
     /** Records of one topic come in runs, and a whole run costs one update of {@link #topics}. */
     private @Nullable OpenTopic open;
 
-    private record OpenTopic(Topic topic, Uuid id, PartitionArray.Editor partitions, long changedAt) {}
+    private static final class OpenTopic {
+        final Topic topic;
+        final Uuid id;
+        final PartitionArray.Editor partitions;
+        long changedAt;
+
+        OpenTopic(Topic topic, Uuid id) {
+            this.topic = topic;
+            this.id = id;
+            partitions = new PartitionArray.Editor(topic.partitions());
+            changedAt = topic.changedAt();
+        }
+    }
 
     /** Holds nothing, at no offset. */
     ImageEditor() {
@@ -52,6 +68,8 @@ final class ImageEditor {
         topics = TopicTable.EMPTY;
         clusterConfigs = NO_CONFIGS;
         brokerConfigs = PersistentMap.sorted();
+        acls = Acls.EMPTY;
+        configSweepAt = -1;
         loads = new BrokerLoads();
     }
 
@@ -66,6 +84,8 @@ final class ImageEditor {
         topics = base.topics;
         clusterConfigs = base.clusterConfigs;
         brokerConfigs = base.brokerConfigs;
+        acls = base.acls();
+        configSweepAt = base.configSweepAt();
         loads = base.loads;
     }
 
@@ -75,12 +95,17 @@ final class ImageEditor {
             case FEATURE_LEVEL -> setFeature(record.getFeatureLevel());
             case REGISTER_BROKER -> registerBroker(record.getRegisterBroker());
             case BROKER_CHANGE -> changeBroker(record.getBrokerChange());
+            case UNREGISTER_BROKER -> unregisterBroker(record.getUnregisterBroker());
             case TOPIC ->
                 addTopic(record.getTopic().getName(), record.getTopic().getTopicId(), offset);
             case PARTITION -> addPartition(record.getPartition());
             case PARTITION_CHANGE -> changePartition(record.getPartitionChange());
             case REMOVE_TOPIC -> removeTopic(record.getRemoveTopic().getTopicId());
             case CONFIG -> setConfig(record.getConfig());
+            case CONFIG_SWEEP -> configSweepAt = record.getConfigSweep().getUnderWay() ? offset : -1;
+            case ACL -> addAcl(record.getAcl());
+            case REMOVE_ACL ->
+                acls = acls.minus(Uuids.fromProto(record.getRemoveAcl().getId()));
             case RECORD_NOT_SET ->
                 throw new VerifyException(
                         "the batch that ends at " + offset + " has a record that needs a newer Quorate");
@@ -105,8 +130,22 @@ final class ImageEditor {
     }
 
     private void changeBroker(BrokerChangeRecord change) {
-        Broker broker = verifyNotNull(brokers.get(change.getBrokerId()), "no broker %s", change.getBrokerId());
-        putBroker(broker.after(change, offset));
+        putBroker(broker(change.getBrokerId(), change.getBrokerEpoch()).after(change, offset));
+    }
+
+    private void unregisterBroker(UnregisterBrokerRecord record) {
+        brokers = brokers.without(
+                broker(record.getBrokerId(), record.getBrokerEpoch()).id());
+    }
+
+    private Broker broker(int id, long epoch) {
+        Broker broker = verifyNotNull(brokers.get(id), "no broker %s", id);
+        verify(broker.epoch() == epoch, "a record for epoch %s of %s", epoch, broker);
+        return broker;
+    }
+
+    void addAcl(AclRecord record) {
+        acls = acls.plus(Uuids.fromProto(record.getId()), record.getAcl());
     }
 
     void addTopic(String name, Uuid id, long changedAt) {
@@ -123,24 +162,28 @@ final class ImageEditor {
     }
 
     private void addPartition(PartitionRecord record) {
-        int next = partitionsOf(record.getTopicId(), offset).size();
+        int next = open(record.getTopicId()).partitions.size();
         verify(record.getPartition() == next, "partition %s is added where %s is next", record.getPartition(), next);
         addPartition(record.getTopicId(), Partition.of(record, lists), offset);
     }
 
     void addPartition(Uuid topicId, Partition partition, long changedAt) {
-        partitionsOf(topicId, changedAt).add(partition);
+        OpenTopic topic = open(topicId);
+        topic.partitions.add(partition);
+        topic.changedAt = changedAt;
         ownLoads().add(partition);
     }
 
     private void changePartition(PartitionChangeRecord change) {
-        PartitionArray.Editor partitions = partitionsOf(change.getTopicId(), offset);
-        Partition before = partitions.get(change.getPartition());
+        OpenTopic topic = open(change.getTopicId());
+        Partition before = topic.partitions.get(change.getPartition());
         Partition after = before.after(change, lists);
-        partitions.set(change.getPartition(), after);
-        if (change.hasLeader() || change.hasReplicas()) {
-            ownLoads().remove(before);
-            ownLoads().add(after);
+        topic.partitions.set(change.getPartition(), after);
+        ownLoads().remove(before);
+        ownLoads().add(after);
+        // Snapshots taken at level 1 count this as a change of the topic, and replay has to agree with them.
+        if (features.getOrDefault(MetadataImage.FORMAT_FEATURE, 0) == 1) {
+            topic.changedAt = offset;
         }
     }
 
@@ -176,19 +219,17 @@ final class ImageEditor {
         return verifyNotNull(topics.get(uuid), "no topic with id %s", uuid);
     }
 
-    private PartitionArray.Editor partitionsOf(Uuid topicId, long changedAt) {
-        if (open == null || !open.id().equals(topicId)) {
+    private OpenTopic open(Uuid topicId) {
+        if (open == null || !open.id.equals(topicId)) {
             closeTopic();
-            Topic topic = topic(topicId);
-            open = new OpenTopic(topic, topicId, new PartitionArray.Editor(topic.partitions()), changedAt);
+            open = new OpenTopic(topic(topicId), topicId);
         }
-        return open.partitions();
+        return open;
     }
 
     private void closeTopic() {
         if (open != null) {
-            Topic old = open.topic();
-            topics = topics.replacing(old, old.withPartitions(open.partitions().finish(), open.changedAt()));
+            topics = topics.replacing(open.topic, open.topic.withPartitions(open.partitions.finish(), open.changedAt));
             open = null;
         }
     }

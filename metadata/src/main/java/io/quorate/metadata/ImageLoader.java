@@ -11,7 +11,10 @@ import io.quorate.proto.log.ConfigSlice;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.proto.log.ImagePosition;
 import io.quorate.proto.log.TopicSlice;
+import io.quorate.proto.log.UnsettledPartition;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ public final class ImageLoader {
             verify(chunk.hasPosition(), "the first chunk has no position");
             ImagePosition at = chunk.getPosition();
             editor = new ImageEditor(MetadataImage.EMPTY, at.getOffset(), at.getTerm(), at.getTimestampMs());
+            editor.configSweepAt = chunk.hasConfigSweepAt() ? chunk.getConfigSweepAt() : -1;
         }
         load(chunk, editor);
         chunkCount++;
@@ -46,6 +50,7 @@ public final class ImageLoader {
     private void load(ImageChunk chunk, ImageEditor image) {
         chunk.getFeaturesList().forEach(image::setFeature);
         chunk.getBrokersList().forEach(state -> image.putBroker(new Broker(state)));
+        chunk.getAclsList().forEach(image::addAcl);
         for (ConfigSlice slice : chunk.getConfigsList()) {
             for (ConfigEntry config : slice.getEntriesList()) {
                 image.setConfig(slice.getResource(), config.getKey(), config.getValue());
@@ -59,6 +64,7 @@ public final class ImageLoader {
                 .toList();
         for (TopicSlice slice : chunk.getTopicsList()) {
             loadHeadingAndConfigs(slice, image);
+            Map<Integer, Partition.Unsettled> unsettled = unsettledByRow(slice, brokerLists);
             for (int i = 0; i < slice.getLeadersCount(); i++) {
                 Partition partition = new Partition(
                         brokerLists.get(slice.getReplicas(i)),
@@ -66,10 +72,26 @@ public final class ImageLoader {
                         directoryLists.get(slice.getDirectories(i)),
                         slice.getLeaders(i),
                         slice.getLeaderEpochs(i),
-                        slice.getPartitionEpochs(i));
+                        slice.getPartitionEpochs(i),
+                        unsettled.getOrDefault(i, Partition.Unsettled.NONE));
                 image.addPartition(slice.getTopicId(), partition, slice.getChangedAt());
             }
         }
+    }
+
+    private static Map<Integer, Partition.Unsettled> unsettledByRow(TopicSlice slice, List<ImmutableIntArray> lists) {
+        Map<Integer, Partition.Unsettled> byRow = new HashMap<>();
+        for (UnsettledPartition partition : slice.getUnsettledList()) {
+            byRow.put(
+                    partition.getRow(),
+                    new Partition.Unsettled(
+                            lists.get(partition.getEligible()),
+                            lists.get(partition.getAdding()),
+                            lists.get(partition.getRemoving()),
+                            partition.getLastLeader(),
+                            partition.getRecovering()));
+        }
+        return byRow;
     }
 
     private void loadHeadingAndConfigs(TopicSlice slice, ImageEditor image) {

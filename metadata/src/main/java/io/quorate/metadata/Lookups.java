@@ -21,6 +21,26 @@ public final class Lookups {
         return topic;
     }
 
+    public static Partition partition(Topic topic, int index) {
+        if (index < 0 || index >= topic.partitionCount()) {
+            throw new Refusal(
+                    Reason.UNKNOWN_TOPIC_OR_PARTITION,
+                    "Topic " + quote(topic.name()) + " has no partition " + index + ". Use 0 to "
+                            + (topic.partitionCount() - 1) + ".");
+        }
+        return topic.partition(index);
+    }
+
+    public static Broker broker(MetadataImage image, int id) {
+        Broker broker = image.broker(id);
+        if (broker == null) {
+            throw new Refusal(
+                    Reason.BROKER_ID_NOT_REGISTERED,
+                    "Broker " + id + " is not registered. Check the id, or start the broker first.");
+        }
+        return broker;
+    }
+
     /** Those set on the resource itself. */
     public static Map<String, String> configs(MetadataImage image, ConfigResource resource) {
         return switch (resource.getType()) {
@@ -50,11 +70,6 @@ public final class Lookups {
             throw new Refusal(
                     Reason.INVALID_REQUEST, quote(name) + " is not a broker id. Give a plain number, such as 1.");
         }
-        if (image.broker(id) == null) {
-            throw new Refusal(
-                    Reason.BROKER_ID_NOT_REGISTERED,
-                    "Broker " + id + " has never registered. Check the id, or start the broker first.");
-        }
-        return id;
+        return broker(image, id).id();
     }
 }

@@ -38,6 +38,7 @@ public final class MetadataDelta {
     private final SortedMap<UUID, Topic> removedTopics = new TreeMap<>();
     private final SortedSet<Integer> changedBrokers = new TreeSet<>();
     private final SortedSet<ConfigResource> changedConfigs = new TreeSet<>(RESOURCE_ORDER);
+    private boolean aclsChanged;
 
     private MetadataDelta(MetadataImage before, MetadataImage after) {
         this.before = before;
@@ -53,13 +54,16 @@ public final class MetadataDelta {
                     delta.compareBroker(record.getRegisterBroker().getBrokerId());
                 case BROKER_CHANGE ->
                     delta.compareBroker(record.getBrokerChange().getBrokerId());
+                case UNREGISTER_BROKER ->
+                    delta.compareBroker(record.getUnregisterBroker().getBrokerId());
                 case TOPIC -> delta.compareTopic(record.getTopic().getTopicId());
                 case PARTITION -> delta.compareTopic(record.getPartition().getTopicId());
                 case PARTITION_CHANGE ->
                     delta.compareTopic(record.getPartitionChange().getTopicId());
                 case REMOVE_TOPIC -> delta.compareTopic(record.getRemoveTopic().getTopicId());
                 case CONFIG -> delta.noteConfig(record.getConfig().getResource());
-                case NO_OP, FEATURE_LEVEL, RECORD_NOT_SET -> {}
+                case ACL, REMOVE_ACL -> delta.aclsChanged = true;
+                case NO_OP, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
             }
         }
         return delta;
@@ -70,6 +74,7 @@ public final class MetadataDelta {
         MetadataDelta delta = new MetadataDelta(before, after);
         Iterables.concat(before.brokers(), after.brokers()).forEach(broker -> delta.compareBroker(broker.id()));
         Sets.union(before.topics.byId().keySet(), after.topics.byId().keySet()).forEach(delta::compareTopic);
+        delta.aclsChanged = !before.acls().equals(after.acls());
 
         delta.compareConfigs(ConfigResources.CLUSTER, before.clusterConfigs(), after.clusterConfigs());
         for (int id : Sets.union(before.brokerConfigs.keySet(), after.brokerConfigs.keySet())) {
@@ -108,6 +113,7 @@ public final class MetadataDelta {
         return ImmutableList.copyOf(removedTopics.values());
     }
 
+    /** With any that were unregistered, which the later image lacks. */
     public Set<Integer> changedBrokers() {
         return Collections.unmodifiableSet(changedBrokers);
     }
@@ -115,6 +121,10 @@ public final class MetadataDelta {
     /** The resources with changed configs: a new topic if it has any, and never a removed one. */
     public Set<ConfigResource> changedConfigs() {
         return Collections.unmodifiableSet(changedConfigs);
+    }
+
+    public boolean aclsChanged() {
+        return aclsChanged;
     }
 
     private void compareBroker(int id) {

@@ -19,6 +19,9 @@ public final class MetadataImage {
     /** The image before the first record. */
     public static final MetadataImage EMPTY = new MetadataImage(new ImageEditor());
 
+    /** The feature whose level says which of Quorate's own rules the log follows. */
+    public static final String FORMAT_FEATURE = "quorate.version";
+
     private final long offset;
     private final long term;
     private final long timestampMs;
@@ -27,6 +30,8 @@ public final class MetadataImage {
     final TopicTable topics;
     final PersistentMap<String, String> clusterConfigs;
     final PersistentMap<Integer, PersistentMap<String, String>> brokerConfigs;
+    private final Acls acls;
+    private final long configSweepAt;
 
     // These two follow from the rest, or only save memory, so they take no part in equality.
     final BrokerLoads loads;
@@ -41,6 +46,8 @@ public final class MetadataImage {
         topics = editor.topics;
         clusterConfigs = editor.clusterConfigs;
         brokerConfigs = editor.brokerConfigs;
+        acls = editor.acls;
+        configSweepAt = editor.configSweepAt;
         loads = editor.loads;
         listPool = editor.lists.pool();
     }
@@ -98,6 +105,11 @@ public final class MetadataImage {
         return loads.replicaCount(brokerId);
     }
 
+    /** How many in-sync replica sets the broker is in. */
+    public int inSyncCount(int brokerId) {
+        return loads.inSyncCount(brokerId);
+    }
+
     /** How many partitions the broker leads. */
     public int leaderCount(int brokerId) {
         return loads.leaderCount(brokerId);
@@ -121,6 +133,11 @@ public final class MetadataImage {
         return topics.inNameOrder();
     }
 
+    /** Those whose names are not below this one, ordered by name. */
+    public Iterable<Topic> topicsFrom(String name) {
+        return topics.from(name);
+    }
+
     public int topicCount() {
         return topics.byId().size();
     }
@@ -141,6 +158,15 @@ public final class MetadataImage {
         return configs == null ? ImmutableMap.of() : configs;
     }
 
+    public Acls acls() {
+        return acls;
+    }
+
+    /** While partitions are being brought into line with the cluster's configs, the offset of the change. Else -1. */
+    public long configSweepAt() {
+        return configSweepAt;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof MetadataImage that
@@ -151,6 +177,8 @@ public final class MetadataImage {
                 && brokers.equals(that.brokers)
                 && clusterConfigs.equals(that.clusterConfigs)
                 && brokerConfigs.equals(that.brokerConfigs)
+                && acls.equals(that.acls)
+                && configSweepAt == that.configSweepAt
                 && topics.byId().equals(that.topics.byId());
     }
 

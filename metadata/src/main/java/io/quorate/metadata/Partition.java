@@ -24,8 +24,30 @@ public record Partition(
         ImmutableList<UUID> directories,
         int leader,
         int leaderEpoch,
-        int partitionEpoch) {
+        int partitionEpoch,
+        Unsettled unsettled) {
     public static final int NO_LEADER = -1;
+
+    /** What only a partition in trouble or on the move has. All others share {@link #NONE}, and pay nothing for it. */
+    public record Unsettled(
+            ImmutableIntArray eligible,
+            ImmutableIntArray adding,
+            ImmutableIntArray removing,
+            int lastLeader,
+            boolean recovering) {
+        public static final Unsettled NONE =
+                new Unsettled(ImmutableIntArray.of(), ImmutableIntArray.of(), ImmutableIntArray.of(), NO_LEADER, false);
+
+        private Unsettled after(PartitionChangeRecord change, SharedLists lists) {
+            Unsettled next = new Unsettled(
+                    change.hasEligible() ? lists.share(change.getEligible().getIdsList()) : eligible,
+                    change.hasAdding() ? lists.share(change.getAdding().getIdsList()) : adding,
+                    change.hasRemoving() ? lists.share(change.getRemoving().getIdsList()) : removing,
+                    change.hasLastLeader() ? change.getLastLeader() : lastLeader,
+                    change.hasRecovering() ? change.getRecovering() : recovering);
+            return next.equals(NONE) ? NONE : next;
+        }
+    }
 
     public Partition {
         verify(
@@ -35,6 +57,46 @@ public record Partition(
                 replicas);
     }
 
+    /** The replicas that are not in sync, but hold all that was acknowledged and so may lead (the ELR). */
+    public ImmutableIntArray eligible() {
+        return unsettled.eligible();
+    }
+
+    /** The replicas that a reassignment is bringing in. */
+    public ImmutableIntArray adding() {
+        return unsettled.adding();
+    }
+
+    /** The replicas that go when a reassignment completes. */
+    public ImmutableIntArray removing() {
+        return unsettled.removing();
+    }
+
+    /** While there is no leader, the last one. Otherwise {@link #NO_LEADER}. */
+    public int lastLeader() {
+        return unsettled.lastLeader();
+    }
+
+    /** Whether its leader was elected uncleanly, and has yet to report that its data is repaired. */
+    public boolean recovering() {
+        return unsettled.recovering();
+    }
+
+    /** Whether a reassignment is under way. */
+    public boolean moving() {
+        return !adding().isEmpty() || !removing().isEmpty();
+    }
+
+    /** How many replicas it has, or will have when its reassignment completes. */
+    public int replicationFactor() {
+        return replicas.length() - removing().length();
+    }
+
+    /** Replicas that are being added are expected to lag, so they do not make it so. */
+    public boolean underReplicated() {
+        return isr.length() < replicas.length() - adding().length();
+    }
+
     static Partition of(PartitionRecord record, SharedLists lists) {
         return new Partition(
                 lists.share(record.getReplicasList()),
@@ -42,7 +104,8 @@ public record Partition(
                 Uuids.fromProtos(record.getDirectoriesList()),
                 record.getLeader(),
                 record.getLeaderEpoch(),
-                record.getPartitionEpoch());
+                record.getPartitionEpoch(),
+                Unsettled.NONE);
     }
 
     /** Kafka's brokers derive the epochs from the same records, so the two rules here must stay as Kafka has them. */
@@ -55,6 +118,7 @@ public record Partition(
                         : directories,
                 change.hasLeader() ? change.getLeader() : leader,
                 change.hasLeader() ? leaderEpoch + 1 : leaderEpoch,
-                partitionEpoch + 1);
+                partitionEpoch + 1,
+                unsettled.after(change, lists));
     }
 }

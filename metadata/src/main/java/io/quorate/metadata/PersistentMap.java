@@ -1,7 +1,11 @@
 package io.quorate.metadata;
 
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import io.lacuna.bifurcan.IEntry;
 import io.lacuna.bifurcan.IMap;
+import io.lacuna.bifurcan.ISortedMap;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Comparator;
@@ -24,7 +28,11 @@ final class PersistentMap<K, V> extends AbstractMap<K, V> {
 
     /** An empty map that iterates in key order. */
     static <K extends Comparable<K>, V> PersistentMap<K, V> sorted() {
-        return new PersistentMap<>(new io.lacuna.bifurcan.SortedMap<K, V>(Comparator.naturalOrder()));
+        return sorted(Comparator.<K>naturalOrder());
+    }
+
+    static <K, V> PersistentMap<K, V> sorted(Comparator<K> order) {
+        return new PersistentMap<>(new io.lacuna.bifurcan.SortedMap<K, V>(order));
     }
 
     /** An empty map with faster lookups, but an order that may differ between equal maps. */
@@ -43,6 +51,16 @@ final class PersistentMap<K, V> extends AbstractMap<K, V> {
     /** Sets the key or, given null, unsets it. */
     PersistentMap<K, V> withOrWithout(K key, @Nullable V value) {
         return value == null ? without(key) : with(key, value);
+    }
+
+    /** Of a sorted map: the entries whose keys are not below this one, in order. */
+    Iterable<Entry<K, V>> from(K key) {
+        long first = ((ISortedMap<K, V>) map).ceilIndex(key).orElse(map.size());
+        return Iterables.transform(ContiguousSet.closedOpen(first, map.size()), index -> entryOf(map.nth(index)));
+    }
+
+    private static <K, V> Entry<K, V> entryOf(IEntry<K, V> entry) {
+        return Map.entry(entry.key(), entry.value());
     }
 
     @Override
@@ -66,8 +84,7 @@ final class PersistentMap<K, V> extends AbstractMap<K, V> {
         return new AbstractSet<>() {
             @Override
             public Iterator<Entry<K, V>> iterator() {
-                return Iterators.unmodifiableIterator(
-                        Iterators.transform(map.iterator(), entry -> Map.entry(entry.key(), entry.value())));
+                return Iterators.unmodifiableIterator(Iterators.transform(map.iterator(), PersistentMap::entryOf));
             }
 
             @Override

@@ -1,23 +1,36 @@
 package io.quorate.metadata;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.quorate.metadata.keys.Secrets;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.AclList;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerList;
 import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
+import io.quorate.proto.api.DescribeConfigs;
+import io.quorate.proto.api.EffectiveConfig;
+import io.quorate.proto.api.ListPartitions;
+import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Answers reads from an image. */
 public final class Queries {
     public static final int MAX_NAMES_PER_READ = 10_000;
+
+    /** A partition that is looked at counts toward its part's size, so that no one part takes long to build. */
+    private static final int BYTES_PER_LOOK = 32;
 
     private Queries() {}
 
@@ -33,10 +46,11 @@ public final class Queries {
             case DESCRIBE_TOPICS ->
                 describeTopics(image, read.getDescribeTopics().getNamesList(), servedBy);
             case LIST_BROKERS -> listBrokers(image);
-            case DESCRIBE_CONFIGS ->
-                describeConfigs(image, read.getDescribeConfigs().getResource());
+            case DESCRIBE_CONFIGS -> describeConfigs(image, read.getDescribeConfigs());
             case DESCRIBE_CLUSTER ->
                 describeCluster(image, read.getDescribeCluster().getTopicsList());
+            case LIST_PARTITIONS -> listPartitions(image, read.getListPartitions());
+            case LIST_ACLS -> listAcls(image, read.getListAcls().getFilter());
             case DESCRIBE_QUORUM, QUERY_NOT_SET ->
                 throw new Refusal(
                         Reason.INVALID_REQUEST,
@@ -71,12 +85,55 @@ public final class Queries {
                                 .addAllBrokers(part.brokers())));
     }
 
-    private static Iterator<Answer> describeConfigs(MetadataImage image, ConfigResource resource) {
+    private static Iterator<Answer> describeConfigs(MetadataImage image, DescribeConfigs query) {
+        Map<String, String> own = Maps.transformEntries(Lookups.configs(image, query.getResource()), Secrets::shown);
+        Iterable<EffectiveConfig> effective =
+                query.getEffective() ? EffectiveConfigs.described(image, query.getResource()) : List.of();
         return pack(
-                Part.items(Lookups.configs(image, resource).entrySet(), AnswerPart::addConfig),
+                Iterables.concat(
+                        Part.items(own.entrySet(), AnswerPart::addConfig),
+                        Part.items(effective, AnswerPart::addEffectiveConfig)),
                 part -> Answer.newBuilder()
-                        .setConfigs(
-                                Configs.newBuilder().setOffset(image.offset()).putAllConfigs(part.configs())));
+                        .setConfigs(Configs.newBuilder()
+                                .setOffset(image.offset())
+                                .putAllConfigs(part.configs())
+                                .addAllEffective(part.effectiveConfigs())));
+    }
+
+    private static Iterator<Answer> listPartitions(MetadataImage image, ListPartitions query) {
+        Iterable<Topic> topics =
+                query.getTopic().isEmpty() ? image.topics() : List.of(Lookups.topic(image, query.getTopic()));
+        return pack(
+                Iterables.concat(Iterables.transform(topics, topic -> partitionItems(topic, query))),
+                part -> Answer.newBuilder()
+                        .setPartitionList(PartitionList.newBuilder()
+                                .setOffset(image.offset())
+                                .addAllPartitions(part.listedPartitions())));
+    }
+
+    private static Iterable<Consumer<AnswerPart>> partitionItems(Topic topic, ListPartitions query) {
+        return Part.items(ContiguousSet.closedOpen(0, topic.partitionCount()), (part, index) -> {
+            part.count(BYTES_PER_LOOK);
+            if (meets(topic.partition(index), query)) {
+                part.addListedPartition(topic, index);
+            }
+        });
+    }
+
+    private static boolean meets(Partition partition, ListPartitions query) {
+        return !(query.getOffline() || query.getUnderReplicated() || query.getMoving())
+                || (query.getOffline() && partition.leader() == Partition.NO_LEADER)
+                || (query.getUnderReplicated() && partition.underReplicated())
+                || (query.getMoving() && partition.moving());
+    }
+
+    private static Iterator<Answer> listAcls(MetadataImage image, AclFilter filter) {
+        Iterable<Acl> selected = Iterables.filter(image.acls().ids().keySet(), acl -> AclMatching.selects(filter, acl));
+        return pack(
+                Part.items(selected, AnswerPart::addAcl),
+                part -> Answer.newBuilder()
+                        .setAclList(
+                                AclList.newBuilder().setOffset(image.offset()).addAllAcls(part.acls())));
     }
 
     private static Iterator<Answer> describeCluster(MetadataImage image, List<String> names) {

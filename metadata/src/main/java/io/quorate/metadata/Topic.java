@@ -10,7 +10,7 @@ public final class Topic {
     private final String name;
     private final UUID id;
     private final long changedAt;
-    private final PersistentMap<String, String> configs;
+    final PersistentMap<String, String> configs;
     private final PartitionArray partitions;
 
     Topic(String name, UUID id, long changedAt, PersistentMap<String, String> configs, PartitionArray partitions) {
@@ -29,7 +29,10 @@ public final class Topic {
         return id;
     }
 
-    /** The last offset of the batch that last changed the topic, its configs or any of its partitions. */
+    /**
+     * The last offset of the batch that created the topic, or last added partitions to it or changed its configs.
+     * Changes to a partition do not count, so that a broker's restart fails nobody's conditional write.
+     */
     public long changedAt() {
         return changedAt;
     }
@@ -49,7 +52,7 @@ public final class Topic {
     }
 
     public int replicationFactor() {
-        return partitionCount() == 0 ? 0 : partition(0).replicas().length();
+        return partitionCount() == 0 ? 0 : partition(0).replicationFactor();
     }
 
     PartitionArray partitions() {

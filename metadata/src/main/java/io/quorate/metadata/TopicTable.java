@@ -41,6 +41,10 @@ record TopicTable(
         return Iterables.transform(idsByName.values(), id -> verifyNotNull(byId.get(id)));
     }
 
+    Iterable<Topic> from(String name) {
+        return Iterables.transform(idsByName.from(name), named -> verifyNotNull(byId.get(named.getValue())));
+    }
+
     TopicTable plus(Topic topic) {
         verify(get(topic.id()) == null && collidingWith(topic.name()) == null, "the id or name of %s is taken", topic);
         return indexing(topic, topic.id(), byId.with(topic.id(), topic), partitionCount + topic.partitionCount());

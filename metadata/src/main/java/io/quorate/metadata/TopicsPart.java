@@ -21,13 +21,18 @@ abstract class TopicsPart<T> extends Part<T> {
     }
 
     private static <P extends TopicsPart<?>> Iterable<Consumer<P>> itemsOf(Topic topic) {
-        Iterable<Integer> indexes = ContiguousSet.closedOpen(0, topic.partitionCount());
         return Iterables.concat(
                 List.<Consumer<P>>of(part -> part.within(topic)),
                 items(
                         topic.configs().entrySet(),
                         (part, config) -> part.within(topic).addTopicConfig(config)),
-                items(indexes, (part, index) -> part.within(topic).addPartition(index, topic.partition(index))));
+                partitionItems(topic, 0));
+    }
+
+    static <P extends TopicsPart<?>> Iterable<Consumer<P>> partitionItems(Topic topic, int firstIndex) {
+        return items(
+                ContiguousSet.closedOpen(firstIndex, topic.partitionCount()),
+                (part, index) -> part.within(topic).addPartition(index, topic.partition(index)));
     }
 
     final TopicsPart<T> within(Topic topic) {

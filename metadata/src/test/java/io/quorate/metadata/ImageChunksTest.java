@@ -1,5 +1,6 @@
 package io.quorate.metadata;
 
+import static io.quorate.metadata.TestLog.addAcl;
 import static io.quorate.metadata.TestLog.brokerChange;
 import static io.quorate.metadata.TestLog.brokerIds;
 import static io.quorate.metadata.TestLog.change;
@@ -17,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.VerifyException;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import io.quorate.proto.log.ConfigSweepRecord;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.Sweep;
@@ -39,6 +41,13 @@ class ImageChunksTest {
         log.append(record(brokerChange(1, 1).setShuttingDown(true).setSweep(Sweep.CLEAN_EVICTION)));
         log.append(topic("t", 1), record(partition(1, 0, 1).addDirectories(wireId(7))), record(partition(1, 1, 2, 1)));
         log.append(record(change(1, 1).setLeader(-1).setIsr(brokerIds())), record(change(1, 1)));
+        log.append(
+                record(change(1, 1).setEligible(brokerIds(2)).setLastLeader(2).setRecovering(true)),
+                record(change(1, 1).setAdding(brokerIds(1)).setRemoving(brokerIds(2))),
+                addAcl(1, "ALLOW User:a * READ TOPIC LITERAL t"),
+                MetadataRecord.newBuilder()
+                        .setConfigSweep(ConfigSweepRecord.newBuilder().setUnderWay(true))
+                        .build());
         List.of(
                         ConfigResources.topic("t"),
                         ConfigResources.CLUSTER,

@@ -1,5 +1,6 @@
 package io.quorate.metadata;
 
+import static io.quorate.metadata.TestLog.addAcl;
 import static io.quorate.metadata.TestLog.brokerChange;
 import static io.quorate.metadata.TestLog.brokerIds;
 import static io.quorate.metadata.TestLog.change;
@@ -11,7 +12,9 @@ import static io.quorate.metadata.TestLog.record;
 import static io.quorate.metadata.TestLog.registration;
 import static io.quorate.metadata.TestLog.reloaded;
 import static io.quorate.metadata.TestLog.removal;
+import static io.quorate.metadata.TestLog.removeAcl;
 import static io.quorate.metadata.TestLog.topic;
+import static io.quorate.metadata.TestLog.unregistration;
 import static io.quorate.metadata.TestLog.wireId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +32,8 @@ import io.quorate.proto.log.Sweep;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MetadataImageTest {
     private final TestLog log = new TestLog();
@@ -60,6 +65,9 @@ class MetadataImageTest {
                 record(change(1, 1)),
                 record(change(1, 0).setDirectories(DirectoryIds.newBuilder().addIds(wireId(9)))),
                 record(brokerChange(2, 0)),
+                unregistration(1, 5),
+                removeAcl(1),
+                addAcl(1, "ALLOW User:a localhost READ TOPIC LITERAL t"),
                 record(brokerChange(1, 5)),
                 record(brokerChange(1, 0).setSweepValue(99)),
                 config(ConfigResources.topic("u"), "k", "v"),
@@ -93,7 +101,8 @@ class MetadataImageTest {
                         ImmutableList.of(),
                         Partition.NO_LEADER,
                         2,
-                        3));
+                        3,
+                        Partition.Unsettled.NONE));
     }
 
     @Test
@@ -111,6 +120,17 @@ class MetadataImageTest {
         assertThat(log.image.topic("u")).isSameAs(old.topic(id(2)));
         assertThat(log.image.topic("u").partition(0).isr())
                 .isSameAs(old.topic("t").partition(0).replicas());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3", "2, 2"})
+    void aPartitionsChangeCountsAsItsTopicsOnlyInTheFirstFormat(int level, long changedAt) {
+        log.append(feature(MetadataImage.FORMAT_FEATURE, level));
+        log.create("t", 1, 1);
+
+        log.append(record(change(1, 0).setLeader(2)));
+
+        assertThat(log.image.topic("t").changedAt()).isEqualTo(changedAt);
     }
 
     @Test

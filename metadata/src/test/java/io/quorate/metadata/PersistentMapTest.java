@@ -2,6 +2,7 @@ package io.quorate.metadata;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class PersistentMapTest {
     /** Keys are made of "Aa" and "BB", which have one hash code, so that many of them collide. */
@@ -33,6 +35,23 @@ class PersistentMapTest {
         }
         if (sorted) {
             assertThat(map.keySet()).containsExactlyElementsOf(model.keySet());
+        }
+    }
+
+    @Test
+    void aSortedMapCanBeReadFromAnyKey() {
+        PersistentMap<Integer, Integer> map = PersistentMap.sorted();
+        TreeMap<Integer, Integer> model = new TreeMap<>();
+        Random random = new Random(1);
+        for (int step = 0; step < 2_000; step++) {
+            int from = random.nextInt(-1, 101);
+            assertThat(ImmutableList.copyOf(map.from(from)))
+                    .isEqualTo(List.copyOf(model.tailMap(from).entrySet()));
+
+            int key = random.nextInt(100);
+            Integer value = random.nextBoolean() ? key : null;
+            map = map.withOrWithout(key, value);
+            model.compute(key, (same, old) -> value);
         }
     }
 }

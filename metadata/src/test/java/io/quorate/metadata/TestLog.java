@@ -1,8 +1,12 @@
 package io.quorate.metadata;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Uuid;
+import io.quorate.proto.log.AclRecord;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.BrokerChangeRecord;
 import io.quorate.proto.log.BrokerIds;
@@ -12,8 +16,10 @@ import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.PartitionChangeRecord;
 import io.quorate.proto.log.PartitionRecord;
 import io.quorate.proto.log.RegisterBrokerRecord;
+import io.quorate.proto.log.RemoveAclRecord;
 import io.quorate.proto.log.RemoveTopicRecord;
 import io.quorate.proto.log.TopicRecord;
+import io.quorate.proto.log.UnregisterBrokerRecord;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -22,6 +28,9 @@ import java.util.stream.Stream;
 /** Builds images from records. A topic's id is given as a small number. */
 final class TestLog {
     MetadataImage image = MetadataImage.EMPTY;
+
+    /** Of the last batch. */
+    List<Change> changes = List.of();
 
     MetadataDelta append(MetadataRecord... records) {
         return append(List.of(records));
@@ -35,6 +44,7 @@ final class TestLog {
                 .build();
         MetadataImage before = image;
         image = image.apply(batch, 3);
+        changes = Changes.of(before, batch, image);
         return MetadataDelta.of(before, batch, image);
     }
 
@@ -139,6 +149,39 @@ final class TestLog {
                 ConfigRecord.newBuilder().setResource(resource).setKey(key);
         return MetadataRecord.newBuilder()
                 .setConfig(value == null ? record : record.setValue(value))
+                .build();
+    }
+
+    /** Reads as in {@code ALLOW User:a * READ TOPIC LITERAL t}. */
+    static Acl acl(String text) {
+        List<String> words = Splitter.on(' ').splitToList(text);
+        return Acl.newBuilder()
+                .setPermission(Acl.Permission.valueOf(words.get(0)))
+                .setPrincipal(words.get(1))
+                .setHost(words.get(2))
+                .setOperation(Acl.Operation.valueOf(words.get(3)))
+                .setResourceType(Acl.ResourceType.valueOf(words.get(4)))
+                .setPattern(Acl.Pattern.valueOf(words.get(5)))
+                .setName(words.get(6))
+                .build();
+    }
+
+    static MetadataRecord addAcl(int id, String text) {
+        return MetadataRecord.newBuilder()
+                .setAcl(AclRecord.newBuilder().setId(wireId(id)).setAcl(acl(text)))
+                .build();
+    }
+
+    static MetadataRecord removeAcl(int id) {
+        return MetadataRecord.newBuilder()
+                .setRemoveAcl(RemoveAclRecord.newBuilder().setId(wireId(id)))
+                .build();
+    }
+
+    static MetadataRecord unregistration(int id, long epoch) {
+        return MetadataRecord.newBuilder()
+                .setUnregisterBroker(
+                        UnregisterBrokerRecord.newBuilder().setBrokerId(id).setBrokerEpoch(epoch))
                 .build();
     }
 

@@ -1,13 +1,9 @@
-package io.quorate.controller;
-
-import static io.quorate.metadata.Refusal.quote;
+package io.quorate.metadata.keys;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
-import io.quorate.metadata.Refusal;
-import io.quorate.proto.api.Reason;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,24 +13,32 @@ import org.jspecify.annotations.Nullable;
  * not count, nor does the case of a boolean.
  *
  * @param expected completes the sentence "Use ..."
+ * @param isList whether items can be appended to a value and subtracted from it
  */
-record ValueRule(String expected, Predicate<String> accepts) {
-    static final ValueRule ANYTHING = new ValueRule("anything", value -> true);
-    static final ValueRule BOOLEAN =
+public record ValueRule(String expected, boolean isList, Predicate<String> acceptsTrimmed) {
+    /** Parsing a longer fraction would take time for nothing. */
+    private static final int MAX_NUMBER_CHARS = 64;
+
+    public static final ValueRule ANYTHING = listOf("anything", item -> true);
+    public static final ValueRule BOOLEAN =
             new ValueRule("true or false", value -> isTrue(value) || Ascii.equalsIgnoreCase(value, "false"));
     static final ValueRule FRACTION = new ValueRule("a number from 0 to 1", value -> {
-        Double number = Doubles.tryParse(value);
+        Double number = value.length() > MAX_NUMBER_CHARS ? null : Doubles.tryParse(value);
         return number != null && number >= 0 && number <= 1;
     });
 
-    static ValueRule between(long min, long max) {
+    private ValueRule(String expected, Predicate<String> acceptsTrimmed) {
+        this(expected, false, acceptsTrimmed);
+    }
+
+    public static ValueRule between(long min, long max) {
         return new ValueRule("a whole number from " + min + " to " + max, value -> {
             Long number = Longs.tryParse(value);
             return number != null && number >= min && number <= max;
         });
     }
 
-    static ValueRule intFrom(int min) {
+    public static ValueRule intFrom(int min) {
         return between(min, Integer.MAX_VALUE);
     }
 
@@ -47,31 +51,28 @@ record ValueRule(String expected, Predicate<String> accepts) {
     }
 
     static ValueRule listOf(String expected, Predicate<String> acceptsItem) {
-        return new ValueRule(expected, value -> items(value).stream().allMatch(acceptsItem));
+        return new ValueRule(expected, true, value -> items(value).stream().allMatch(acceptsItem));
     }
 
     ValueRule or(String literal) {
-        return new ValueRule(expected + ", or " + literal, accepts.or(literal::equals));
+        return new ValueRule(expected + ", or " + literal, isList, acceptsTrimmed.or(literal::equals));
     }
 
-    void require(String key, String value) {
-        if (!accepts.test(value.trim())) {
-            throw new Refusal(
-                    Reason.INVALID_CONFIG, quote(value) + " is not a value for " + key + ". Use " + expected + ".");
-        }
+    public boolean accepts(String value) {
+        return acceptsTrimmed.test(value.trim());
     }
 
     // These read values that a rule has accepted. Null stands for a key that is not set.
 
-    static boolean isTrue(@Nullable String value) {
+    public static boolean isTrue(@Nullable String value) {
         return value != null && Ascii.equalsIgnoreCase(value.trim(), "true");
     }
 
-    static long number(@Nullable String value, long ifUnset) {
+    public static long number(@Nullable String value, long ifUnset) {
         return value == null ? ifUnset : Long.parseLong(value.trim());
     }
 
-    static List<String> items(@Nullable String value) {
+    public static List<String> items(@Nullable String value) {
         return value == null || value.trim().isEmpty()
                 ? List.of()
                 : Splitter.on(',').splitToStream(value).map(String::trim).toList();
