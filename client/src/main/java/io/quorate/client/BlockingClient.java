@@ -1,29 +1,27 @@
 package io.quorate.client;
-import io.quorate.proto.api.TopicResult;
-import io.quorate.proto.api.AddPartitions;
-import io.quorate.proto.api.ReassignPartition;
-import io.quorate.proto.api.ElectLeaders;
-import io.quorate.proto.api.Acl;
-import io.quorate.proto.api.AclFilter;
-import io.quorate.proto.api.PartitionList;
-import io.quorate.proto.api.ListPartitions;
-import io.quorate.proto.api.AclList;
-import io.quorate.proto.api.Watch;
-import io.quorate.proto.api.DeleteTopic;
-import io.quorate.proto.api.DescribeConfigs;
-
-import static com.google.common.base.Preconditions.checkState;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.AclList;
+import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.BrokerList;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.CreateTopic;
+import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.DescribeConfigs;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.ListPartitions;
+import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.QuorumStatus;
+import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
+import io.quorate.proto.api.TopicResult;
+import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.WriteResult;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,12 +45,12 @@ public final class BlockingClient {
     @CanIgnoreReturnValue
     public WriteResult deleteTopic(String name) {
         return await(() -> client.deleteTopic(name));
-}
+    }
 
-@CanIgnoreReturnValue
-public WriteResult deleteTopic(DeleteTopic topic) {
-return await(() -> client.deleteTopic(topic));
-}
+    @CanIgnoreReturnValue
+    public WriteResult deleteTopic(DeleteTopic topic) {
+        return await(() -> client.deleteTopic(topic));
+    }
 
     @CanIgnoreReturnValue
     public WriteResult alterConfigs(AlterConfigs edits) {
@@ -65,47 +63,45 @@ return await(() -> client.deleteTopic(topic));
     }
 
     public List<TopicResult> createTopics(List<CreateTopic> topics) {
-return await(() -> client.createTopics(topics));
-}
+        return await(() -> client.createTopics(topics));
+    }
 
+    @CanIgnoreReturnValue
+    public WriteResult addPartitions(AddPartitions partitions) {
+        return await(() -> client.addPartitions(partitions));
+    }
 
+    @CanIgnoreReturnValue
+    public WriteResult reassign(ReassignPartition move) {
+        return await(() -> client.reassign(move));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult addPartitions(AddPartitions partitions) {
-return await(() -> client.addPartitions(partitions));
-}
+    @CanIgnoreReturnValue
+    public WriteResult electLeaders(ElectLeaders elections) {
+        return await(() -> client.electLeaders(elections));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult reassign(ReassignPartition move) {
-return await(() -> client.reassign(move));
-}
+    @CanIgnoreReturnValue
+    public WriteResult unregisterBroker(int brokerId) {
+        return await(() -> client.unregisterBroker(brokerId));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult electLeaders(ElectLeaders elections) {
-return await(() -> client.electLeaders(elections));
-}
+    @CanIgnoreReturnValue
+    public WriteResult addAcls(List<Acl> acls) {
+        return await(() -> client.addAcls(acls));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult unregisterBroker(int brokerId) {
-return await(() -> client.unregisterBroker(brokerId));
-}
+    @CanIgnoreReturnValue
+    public WriteResult removeAcls(List<AclFilter> filters) {
+        return await(() -> client.removeAcls(filters));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult addAcls(List<Acl> acls) {
-return await(() -> client.addAcls(acls));
-}
+    @CanIgnoreReturnValue
+    public WriteResult awaitBrokers(long offset) {
+        return await(() -> client.awaitBrokers(offset));
+    }
 
-@CanIgnoreReturnValue
-public WriteResult removeAcls(List<AclFilter> filters) {
-return await(() -> client.removeAcls(filters));
-}
-
-@CanIgnoreReturnValue
-public WriteResult awaitBrokers(long offset) {
-return await(() -> client.awaitBrokers(offset));
-}
-
-public TopicList listTopics(Freshness freshness) {
+    public TopicList listTopics(Freshness freshness) {
         return await(() -> client.listTopics(freshness));
     }
 
@@ -122,22 +118,22 @@ public TopicList listTopics(Freshness freshness) {
     }
 
     public Configs describeConfigs(DescribeConfigs configs, Freshness freshness) {
-return await(() -> client.describeConfigs(configs, freshness));
-}
+        return await(() -> client.describeConfigs(configs, freshness));
+    }
 
-public PartitionList listPartitions(ListPartitions which, Freshness freshness) {
-return await(() -> client.listPartitions(which, freshness));
-}
+    public PartitionList listPartitions(ListPartitions which, Freshness freshness) {
+        return await(() -> client.listPartitions(which, freshness));
+    }
 
-public AclList listAcls(AclFilter filter, Freshness freshness) {
-return await(() -> client.listAcls(filter, freshness));
-}
+    public AclList listAcls(AclFilter filter, Freshness freshness) {
+        return await(() -> client.listAcls(filter, freshness));
+    }
 
-public ChangeStream watch(Watch watch) {
-return await(() -> client.watch(watch));
-}
+    public ChangeStream watch(Watch watch) {
+        return await(() -> client.watch(watch));
+    }
 
-public ClusterMetadata describeCluster(List<String> topics, Freshness freshness) {
+    public ClusterMetadata describeCluster(List<String> topics, Freshness freshness) {
         return await(() -> client.describeCluster(topics, freshness));
     }
 
@@ -146,7 +142,7 @@ public ClusterMetadata describeCluster(List<String> topics, Freshness freshness)
     }
 
     private <T> T await(Supplier<CompletableFuture<T>> call) {
-thread.checkMayBlock();
+        thread.checkMayBlock();
         return QuorateException.await(call.get());
     }
 }

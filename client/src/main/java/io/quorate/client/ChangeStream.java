@@ -64,7 +64,8 @@ public final class ChangeStream implements AutoCloseable {
     /** Like {@link #next()}, but gives up after that long. */
     public Optional<ChangeBatch> next(Duration wait) throws InterruptedException {
         thread.checkMayBlock();
-        return Optional.ofNullable(items.poll(wait.toNanos(), TimeUnit.NANOSECONDS)).map(this::unwrap);
+        return Optional.ofNullable(items.poll(wait.toNanos(), TimeUnit.NANOSECONDS))
+                .map(this::unwrap);
     }
 
     private ChangeBatch unwrap(Item item) {

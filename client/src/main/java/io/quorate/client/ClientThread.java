@@ -25,7 +25,10 @@ final class ClientThread implements AutoCloseable {
     private record Work(Consumer<Calls> action, Consumer<Failure> ifClosed) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientThread.class);
-    private static final Failure CLOSED = Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("The client was closed.").build();
+    private static final Failure CLOSED = Failure.newBuilder()
+            .setReason(Reason.QUORUM_UNAVAILABLE)
+            .setMessage("The client was closed.")
+            .build();
 
     private final EventLoop loop = new EventLoop("quorate-client");
     private final Calls calls;
@@ -37,7 +40,9 @@ final class ClientThread implements AutoCloseable {
         this.calls = new Calls(context, readOnlyFromNamed);
         loop.onHalt(() -> {
             if (loop.halted().isCompletedExceptionally()) {
-                LOG.error("The client hit a bug, and has closed", loop.halted().handle((closed, cause) -> cause).join());
+                LOG.error(
+                        "The client hit a bug, and has closed",
+                        loop.halted().handle((closed, cause) -> cause).join());
             }
             calls.close();
             failInbox();
@@ -49,13 +54,15 @@ final class ClientThread implements AutoCloseable {
         Request built = request.build();
         var future = new CompletableFuture<T>();
         Consumer<Failure> fail = failure -> future.completeExceptionally(new QuorateException(failure));
-        run(core -> core.submit(built, reply -> {
-            if (reply.hasFailure()) {
-                fail.accept(reply.getFailure());
-            } else {
-                future.complete(outcome.apply(reply));
-            }
-        }), fail);
+        run(
+                core -> core.submit(built, reply -> {
+                    if (reply.hasFailure()) {
+                        fail.accept(reply.getFailure());
+                    } else {
+                        future.complete(outcome.apply(reply));
+                    }
+                }),
+                fail);
         return future;
     }
 
@@ -70,7 +77,9 @@ final class ClientThread implements AutoCloseable {
     }
 
     void checkMayBlock() {
-        checkState(!loop.isCurrentThread(), "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
+        checkState(
+                !loop.isCurrentThread(),
+                "A blocking call from one of the client's own callbacks would never end. Use an ...Async stage.");
     }
 
     private void drain() {

@@ -1,27 +1,17 @@
 package io.quorate.client;
-import io.quorate.proto.api.TopicResult;
-import io.quorate.proto.api.AddPartitions;
-import io.quorate.proto.api.ReassignPartition;
-import io.quorate.proto.api.ElectLeaders;
-import io.quorate.proto.api.Acl;
-import io.quorate.proto.api.AclFilter;
-import io.quorate.proto.api.PartitionList;
-import io.quorate.proto.api.ListPartitions;
-import io.quorate.proto.api.AclList;
-import io.quorate.proto.api.Watch;
-import io.quorate.proto.api.LeadersElected;
-import io.quorate.proto.api.UnregisterBroker;
-import io.quorate.proto.api.AddAcls;
-import io.quorate.proto.api.RemoveAcls;
-import io.quorate.proto.api.AwaitBrokers;
-import io.quorate.proto.api.ListAcls;
-import static com.google.common.base.Preconditions.checkState;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 
 import io.quorate.client.core.Controllers;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.AclList;
+import io.quorate.proto.api.AddAcls;
+import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.Answer;
+import io.quorate.proto.api.AwaitBrokers;
 import io.quorate.proto.api.BrokerList;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
@@ -32,15 +22,25 @@ import io.quorate.proto.api.DescribeCluster;
 import io.quorate.proto.api.DescribeConfigs;
 import io.quorate.proto.api.DescribeQuorum;
 import io.quorate.proto.api.DescribeTopics;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.LeadersElected;
+import io.quorate.proto.api.ListAcls;
 import io.quorate.proto.api.ListBrokers;
+import io.quorate.proto.api.ListPartitions;
 import io.quorate.proto.api.ListTopics;
+import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.Read;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.RemoveAcls;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
+import io.quorate.proto.api.TopicResult;
 import io.quorate.proto.api.TransferLeadership;
+import io.quorate.proto.api.UnregisterBroker;
+import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.transport.Address;
@@ -64,11 +64,11 @@ import java.util.function.Function;
  */
 public final class QuorateClient implements AutoCloseable {
     private final ClientThread thread;
-private final boolean dryRun;
+    private final boolean dryRun;
 
     private QuorateClient(ClientThread thread, boolean dryRun) {
-this.thread = thread;
-this.dryRun = dryRun;
+        this.thread = thread;
+        this.dryRun = dryRun;
     }
 
     /** A client with default settings, from {@code HOST:PORT[,...]}. It connects on first use. */
@@ -86,65 +86,70 @@ this.dryRun = dryRun;
     }
 
     /** A view of this client whose writes are decided and answered, but change nothing. */
-public QuorateClient dryRun() {
-return new QuorateClient(thread, true);
-}
+    public QuorateClient dryRun() {
+        return new QuorateClient(thread, true);
+    }
 
-public CompletableFuture<WriteResult> createTopic(CreateTopic topic) {
+    public CompletableFuture<WriteResult> createTopic(CreateTopic topic) {
         return write(Write.newBuilder().setCreateTopic(topic));
     }
 
     /** Creates up to a million partitions. Each topic succeeds or fails by itself, and the results are in their order. */
-public CompletableFuture<List<TopicResult>> createTopics(List<CreateTopic> topics) {
-return TopicCreation.start(thread, List.copyOf(topics), dryRun);
-}
+    public CompletableFuture<List<TopicResult>> createTopics(List<CreateTopic> topics) {
+        return TopicCreation.start(thread, List.copyOf(topics), dryRun);
+    }
 
-public CompletableFuture<WriteResult> deleteTopic(String name) {
-return deleteTopic(DeleteTopic.newBuilder().setName(name).build());
-}
+    public CompletableFuture<WriteResult> deleteTopic(String name) {
+        return deleteTopic(DeleteTopic.newBuilder().setName(name).build());
+    }
 
-public CompletableFuture<WriteResult> deleteTopic(DeleteTopic topic) {
-return write(Write.newBuilder().setDeleteTopic(topic));
-}
+    public CompletableFuture<WriteResult> deleteTopic(DeleteTopic topic) {
+        return write(Write.newBuilder().setDeleteTopic(topic));
+    }
 
-public CompletableFuture<WriteResult> addPartitions(AddPartitions partitions) {
-return write(Write.newBuilder().setAddPartitions(partitions));
-}
+    public CompletableFuture<WriteResult> addPartitions(AddPartitions partitions) {
+        return write(Write.newBuilder().setAddPartitions(partitions));
+    }
 
-/** Starts, replaces or cancels a partition's move. It ends by itself once the new replicas are in sync. */
-public CompletableFuture<WriteResult> reassign(ReassignPartition move) {
-return write(Write.newBuilder().setReassignPartition(move));
-}
+    /** Starts, replaces or cancels a partition's move. It ends by itself once the new replicas are in sync. */
+    public CompletableFuture<WriteResult> reassign(ReassignPartition move) {
+        return write(Write.newBuilder().setReassignPartition(move));
+    }
 
-/** Holds the elections, in as many writes as that takes, and gives the last one's offset with the results of all. */
-public CompletableFuture<WriteResult> electLeaders(ElectLeaders elections) {
-return electLeaders(elections, LeadersElected.newBuilder());
-}
+    /** Holds the elections, in as many writes as that takes, and gives the last one's offset with the results of all. */
+    public CompletableFuture<WriteResult> electLeaders(ElectLeaders elections) {
+        return electLeaders(elections, LeadersElected.newBuilder());
+    }
 
-private CompletableFuture<WriteResult> electLeaders(ElectLeaders elections, LeadersElected.Builder soFar) {
-return write(Write.newBuilder().setElectLeaders(elections)).thenCompose(result -> {
-String resume = result.getLeadersElected().getResume();
-soFar.addAllElections(result.getLeadersElected().getElectionsList());
-return resume.isEmpty() ? CompletableFuture.completedFuture(result.toBuilder().setLeadersElected(soFar).build()) : electLeaders(elections.toBuilder().setResume(resume).build(), soFar);
-});
-}
+    private CompletableFuture<WriteResult> electLeaders(ElectLeaders elections, LeadersElected.Builder soFar) {
+        return write(Write.newBuilder().setElectLeaders(elections)).thenCompose(result -> {
+            String resume = result.getLeadersElected().getResume();
+            soFar.addAllElections(result.getLeadersElected().getElectionsList());
+            return resume.isEmpty()
+                    ? CompletableFuture.completedFuture(
+                            result.toBuilder().setLeadersElected(soFar).build())
+                    : electLeaders(elections.toBuilder().setResume(resume).build(), soFar);
+        });
+    }
 
-public CompletableFuture<WriteResult> unregisterBroker(int brokerId) {
-return write(Write.newBuilder().setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(brokerId)));
-}
+    public CompletableFuture<WriteResult> unregisterBroker(int brokerId) {
+        return write(Write.newBuilder()
+                .setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(brokerId)));
+    }
 
-public CompletableFuture<WriteResult> addAcls(List<Acl> acls) {
-return write(Write.newBuilder().setAddAcls(AddAcls.newBuilder().addAllAcls(acls)));
-}
+    public CompletableFuture<WriteResult> addAcls(List<Acl> acls) {
+        return write(Write.newBuilder().setAddAcls(AddAcls.newBuilder().addAllAcls(acls)));
+    }
 
-public CompletableFuture<WriteResult> removeAcls(List<AclFilter> filters) {
-return write(Write.newBuilder().setRemoveAcls(RemoveAcls.newBuilder().addAllFilters(filters)));
-}
+    public CompletableFuture<WriteResult> removeAcls(List<AclFilter> filters) {
+        return write(Write.newBuilder().setRemoveAcls(RemoveAcls.newBuilder().addAllFilters(filters)));
+    }
 
-/** Completes once every live broker has applied the offset, or fails with {@code WAIT_TIMED_OUT}. */
-public CompletableFuture<WriteResult> awaitBrokers(long offset) {
-return thread.call(Request.newBuilder().setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(offset)), Reply::getResult);
-}
+    /** Completes once every live broker has applied the offset, or fails with {@code WAIT_TIMED_OUT}. */
+    public CompletableFuture<WriteResult> awaitBrokers(long offset) {
+        return thread.call(
+                Request.newBuilder().setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(offset)), Reply::getResult);
+    }
 
     /** Sets and unsets any number of one resource's configs, all or none. */
     public CompletableFuture<WriteResult> alterConfigs(AlterConfigs edits) {
@@ -153,7 +158,7 @@ return thread.call(Request.newBuilder().setAwaitBrokers(AwaitBrokers.newBuilder(
 
     /** Makes that voter the quorum's leader. */
     public CompletableFuture<WriteResult> transferLeadership(int nodeId) {
-checkState(!dryRun, "A transfer has no dry run.");
+        checkState(!dryRun, "A transfer has no dry run.");
         return thread.call(
                 Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(nodeId)), Reply::getResult);
     }
@@ -176,25 +181,26 @@ checkState(!dryRun, "A transfer has no dry run.");
 
     /** The configs that are set on the resource itself. */
     public CompletableFuture<Configs> describeConfigs(ConfigResource resource, Freshness freshness) {
-        return describeConfigs(DescribeConfigs.newBuilder().setResource(resource).build(), freshness);
-}
+        return describeConfigs(
+                DescribeConfigs.newBuilder().setResource(resource).build(), freshness);
+    }
 
-public CompletableFuture<Configs> describeConfigs(DescribeConfigs configs, Freshness freshness) {
-return read(freshness.newRead().setDescribeConfigs(configs), Answer::getConfigs);
-}
+    public CompletableFuture<Configs> describeConfigs(DescribeConfigs configs, Freshness freshness) {
+        return read(freshness.newRead().setDescribeConfigs(configs), Answer::getConfigs);
+    }
 
-public CompletableFuture<PartitionList> listPartitions(ListPartitions which, Freshness freshness) {
-return read(freshness.newRead().setListPartitions(which), Answer::getPartitionList);
-}
+    public CompletableFuture<PartitionList> listPartitions(ListPartitions which, Freshness freshness) {
+        return read(freshness.newRead().setListPartitions(which), Answer::getPartitionList);
+    }
 
-public CompletableFuture<AclList> listAcls(AclFilter filter, Freshness freshness) {
-return read(freshness.newRead().setListAcls(ListAcls.newBuilder().setFilter(filter)), Answer::getAclList);
-}
+    public CompletableFuture<AclList> listAcls(AclFilter filter, Freshness freshness) {
+        return read(freshness.newRead().setListAcls(ListAcls.newBuilder().setFilter(filter)), Answer::getAclList);
+    }
 
-/** Opens a watch. Once the future completes, the stream misses no change that is made from then on. */
-public CompletableFuture<ChangeStream> watch(Watch watch) {
-return ChangeStream.open(thread, watch);
-}
+    /** Opens a watch. Once the future completes, the stream misses no change that is made from then on. */
+    public CompletableFuture<ChangeStream> watch(Watch watch) {
+        return ChangeStream.open(thread, watch);
+    }
 
     /** The brokers and those topics, or all topics if none is named, at one offset. */
     public CompletableFuture<ClusterMetadata> describeCluster(List<String> topics, Freshness freshness) {
@@ -249,7 +255,8 @@ return ChangeStream.open(thread, watch);
         }
 
         public QuorateClient build() {
-            return new QuorateClient(new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed), false);
+            return new QuorateClient(
+                    new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed), false);
         }
     }
 }

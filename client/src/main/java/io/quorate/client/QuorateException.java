@@ -36,7 +36,8 @@ public final class QuorateException extends RuntimeException {
     public Kind kind() {
         return switch (reason) {
             case OUTCOME_UNKNOWN, OUTCOME_FORGOTTEN -> Kind.OUTCOME_UNKNOWN;
-            case QUORUM_UNAVAILABLE, BUSY, BROKER_NOT_AVAILABLE, LEADER_NOT_AVAILABLE, WAIT_TIMED_OUT -> Kind.UNAVAILABLE;
+            case QUORUM_UNAVAILABLE, BUSY, BROKER_NOT_AVAILABLE, LEADER_NOT_AVAILABLE, WAIT_TIMED_OUT ->
+                Kind.UNAVAILABLE;
             default -> Kind.REFUSED;
         };
     }

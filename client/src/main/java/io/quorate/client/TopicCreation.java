@@ -22,10 +22,15 @@ final class TopicCreation {
     private @Nullable Reply unreachable;
     private boolean advancing;
 
-    private TopicCreation(Calls calls, List<CreateTopic> topics, boolean dryRun, CompletableFuture<List<TopicResult>> outcome) {
+    private TopicCreation(
+            Calls calls, List<CreateTopic> topics, boolean dryRun, CompletableFuture<List<TopicResult>> outcome) {
         this.outcome = outcome;
         this.results = new TopicResult[topics.size()];
-        this.fanOut = new TopicFanOut(topics, (position, topic, onReply) -> send(calls, Write.newBuilder().setCreateTopic(topic).setDryRun(dryRun), onReply), this::onResult);
+        this.fanOut = new TopicFanOut(
+                topics,
+                (position, topic, onReply) ->
+                        send(calls, Write.newBuilder().setCreateTopic(topic).setDryRun(dryRun), onReply),
+                this::onResult);
     }
 
     static CompletableFuture<List<TopicResult>> start(ClientThread thread, List<CreateTopic> topics, boolean dryRun) {
@@ -34,7 +39,9 @@ final class TopicCreation {
             return CompletableFuture.failedFuture(new QuorateException(refusal));
         }
         var outcome = new CompletableFuture<List<TopicResult>>();
-        thread.run(calls -> new TopicCreation(calls, topics, dryRun, outcome).advance(), closed -> outcome.completeExceptionally(new QuorateException(closed)));
+        thread.run(
+                calls -> new TopicCreation(calls, topics, dryRun, outcome).advance(),
+                closed -> outcome.completeExceptionally(new QuorateException(closed)));
         return outcome;
     }
 
@@ -51,7 +58,9 @@ final class TopicCreation {
         Reason reason = result.getFailure().getReason();
         if (unreachable == null && (reason == Reason.QUORUM_UNAVAILABLE || reason == Reason.OUTCOME_UNKNOWN)) {
             // The rest would each wait out the timeout in their turn.
-            var failure = Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("Not tried, as an earlier topic timed out.");
+            var failure = Failure.newBuilder()
+                    .setReason(Reason.QUORUM_UNAVAILABLE)
+                    .setMessage("Not tried, as an earlier topic timed out.");
             unreachable = Reply.newBuilder().setFailure(failure).build();
         }
         advance();

@@ -7,6 +7,7 @@ public final class RequestKinds {
     private RequestKinds() {}
 
     public static boolean mayChange(Request request) {
-        return request.hasTransfer() || (request.hasWrite() && !request.getWrite().getDryRun());
+        return request.hasTransfer()
+                || (request.hasWrite() && !request.getWrite().getDryRun());
     }
 }

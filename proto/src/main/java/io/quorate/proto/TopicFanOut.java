@@ -1,5 +1,4 @@
 package io.quorate.proto;
-import java.util.function.ObjIntConsumer;
 
 import com.google.protobuf.TextFormat;
 import io.quorate.proto.api.CreateTopic;
@@ -10,6 +9,7 @@ import io.quorate.proto.api.TopicResult;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,8 @@ public final class TopicFanOut {
         if (partitions > MAX_PARTITIONS) {
             return Failure.newBuilder()
                     .setReason(Reason.POLICY_VIOLATION)
-                    .setMessage("The request has %d partitions, and the limit is %d. Split it up.".formatted(partitions, MAX_PARTITIONS))
+                    .setMessage("The request has %d partitions, and the limit is %d. Split it up."
+                            .formatted(partitions, MAX_PARTITIONS))
                     .build();
         }
         var names = new HashSet<String>();
@@ -56,7 +57,8 @@ public final class TopicFanOut {
                 .findFirst()
                 .map(twice -> Failure.newBuilder()
                         .setReason(Reason.INVALID_REQUEST)
-                        .setMessage("The request names the topic '%.80s' twice. Name each once.".formatted(TextFormat.escapeBytes(twice.getNameBytes())))
+                        .setMessage("The request names the topic '%.80s' twice. Name each once."
+                                .formatted(TextFormat.escapeBytes(twice.getNameBytes())))
                         .build())
                 .orElse(null);
     }
@@ -72,7 +74,12 @@ public final class TopicFanOut {
                 topicsInFlight--;
                 partitionsInFlight -= partitionsOf(topic);
                 var result = TopicResult.newBuilder().setName(topic.getName());
-                onResult.accept((reply.hasFailure() ? result.setFailure(reply.getFailure()) : result.setResult(reply.getResult())).build(), position);
+                onResult.accept(
+                        (reply.hasFailure()
+                                        ? result.setFailure(reply.getFailure())
+                                        : result.setResult(reply.getResult()))
+                                .build(),
+                        position);
             });
         }
     }

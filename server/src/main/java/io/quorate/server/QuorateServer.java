@@ -1,10 +1,9 @@
 package io.quorate.server;
-import java.util.List;
-import io.grpc.protobuf.services.HealthStatusManager;
-import io.grpc.protobuf.services.ProtoReflectionServiceV1;
-import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.protobuf.services.HealthStatusManager;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.quorate.log.RocksStore;
 import io.quorate.log.UnusableDirectoryException;
 import io.quorate.proto.raft.Founding;
@@ -14,6 +13,7 @@ import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.grpc.EventLoop;
 import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,16 +30,18 @@ public final class QuorateServer implements AutoCloseable {
     private final ExecutorService logWriter = worker("quorate-log");
     private final ExecutorService snapshotWorker = worker("quorate-snapshot");
     private final HealthStatusManager health = new HealthStatusManager();
-private final Node node;
+    private final Node node;
 
     private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
         this.store = store;
         try {
             checkBelongs(settings, store.recovered().founding());
             node = new Node(settings.node(), loop.environment(), new Disk(store, logWriter, snapshotWorker));
-            var others = List.of(health.getHealthService().bindService(), ProtoReflectionServiceV1.newInstance().bindService());
-reportHealth(false);
-GrpcListener.start(loop, socket, node.endpoints(), others, loop);
+            var others = List.of(
+                    health.getHealthService().bindService(),
+                    ProtoReflectionServiceV1.newInstance().bindService());
+            reportHealth(false);
+            GrpcListener.start(loop, socket, node.endpoints(), others, loop);
         } catch (RuntimeException e) {
             release();
             throw e;
@@ -73,10 +75,12 @@ GrpcListener.start(loop, socket, node.endpoints(), others, loop);
     }
 
     private void reportHealth(boolean current) {
-health.setStatus(HealthStatusManager.SERVICE_NAME_ALL_SERVICES, current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
-}
+        health.setStatus(
+                HealthStatusManager.SERVICE_NAME_ALL_SERVICES,
+                current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
+    }
 
-private static ExecutorService worker(String name) {
+    private static ExecutorService worker(String name) {
         return Executors.newSingleThreadExecutor(
                 new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
     }

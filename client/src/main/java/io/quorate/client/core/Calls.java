@@ -1,12 +1,12 @@
 package io.quorate.client.core;
-import java.util.List;
-import java.util.ArrayList;
-import io.quorate.proto.api.Watch;
-import io.quorate.proto.api.Reason;
 
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
+import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.Write;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -15,16 +15,16 @@ import java.util.function.Consumer;
  */
 public final class Calls {
     private final ClientContext context;
-private final Preference readPreference;
-private final List<WatchFeed> watches = new ArrayList<>();
-private final Lane writes;
+    private final Preference readPreference;
+    private final List<WatchFeed> watches = new ArrayList<>();
+    private final Lane writes;
     private final Lane reads;
 
     public Calls(ClientContext context, boolean readOnlyFromNamed) {
         this.writes = new Lane(context, Preference.LEADER);
         this.context = context;
-this.readPreference = readOnlyFromNamed ? Preference.NAMED : Preference.FOLLOWER;
-this.reads = new Lane(context, readPreference);
+        this.readPreference = readOnlyFromNamed ? Preference.NAMED : Preference.FOLLOWER;
+        this.reads = new Lane(context, readPreference);
     }
 
     public void submit(Request request, Consumer<Reply> onOutcome) {
@@ -45,27 +45,27 @@ this.reads = new Lane(context, readPreference);
     }
 
     /** An offset that the leader wants brokers to report as soon as they have applied it, or 0. */
-public long awaitedOffset() {
-return writes.awaitedOffset();
-}
+    public long awaitedOffset() {
+        return writes.awaitedOffset();
+    }
 
-public WatchFeed watch(Watch watch, WatchFeed.Sink sink) {
-var feed = new WatchFeed(context, readPreference, watch, sink);
-watches.add(feed);
-return feed;
-}
+    public WatchFeed watch(Watch watch, WatchFeed.Sink sink) {
+        var feed = new WatchFeed(context, readPreference, watch, sink);
+        watches.add(feed);
+        return feed;
+    }
 
-public void tick() {
-writes.tick();
-reads.tick();
-watches.removeIf(WatchFeed::isClosed);
-List.copyOf(watches).forEach(WatchFeed::tick);
+    public void tick() {
+        writes.tick();
+        reads.tick();
+        watches.removeIf(WatchFeed::isClosed);
+        List.copyOf(watches).forEach(WatchFeed::tick);
     }
 
     /** Fails every call that is still waiting. */
     public void close() {
         writes.close();
         reads.close();
-List.copyOf(watches).forEach(watch -> watch.fail(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
+        List.copyOf(watches).forEach(watch -> watch.fail(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
     }
 }

@@ -3,7 +3,6 @@ package io.quorate.client.core;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.metadata.Answers;
-import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.NodeStatus;
@@ -49,7 +48,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private long pauseMs = FIRST_PAUSE_MS;
     private long resumeAtMs;
     private long streamsOpened;
-private boolean closed;
+    private boolean closed;
 
     Lane(ClientContext context, Preference preference) {
         this.context = context;
@@ -67,8 +66,8 @@ private boolean closed;
                     .setFailure(RequestBatcher.tooLarge(request))
                     .build());
         } else if (closed) {
-onOutcome.accept(failure(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
-} else if (pending.size() >= MAX_PENDING) {
+            onOutcome.accept(failure(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
+        } else if (pending.size() >= MAX_PENDING) {
             onOutcome.accept(
                     failure(Reason.BUSY, "This client has %d calls waiting. Let some finish.".formatted(MAX_PENDING)));
         } else {
@@ -80,11 +79,11 @@ onOutcome.accept(failure(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
     }
 
     long awaitedOffset() {
-NodeStatus status = uplink.status();
-return status == null ? 0 : status.getAwaitedOffset();
-}
+        NodeStatus status = uplink.status();
+        return status == null ? 0 : status.getAwaitedOffset();
+    }
 
-/** Changes whenever the stream breaks or moves. */
+    /** Changes whenever the stream breaks or moves. */
     long streamVersion() {
         return streamsOpened;
     }
@@ -215,18 +214,18 @@ return status == null ? 0 : status.getAwaitedOffset();
     }
 
     void close() {
-closed = true;
+        closed = true;
         while (!pending.isEmpty()) {
             giveUp(oldest(), "The client was closed.");
         }
     }
 
     private String whyStuck(PendingCall call) {
-String problem = uplink.whyOutOfTouch();
-if (problem != null) {
-return problem;
-}
-NodeStatus status = verifyNotNull(uplink.status());
+        String problem = uplink.whyOutOfTouch();
+        if (problem != null) {
+            return problem;
+        }
+        NodeStatus status = verifyNotNull(uplink.status());
         return call.lastFailure == null
                 ? "Controller %d is up but did not finish the call.".formatted(status.getNodeId())
                 : call.lastFailure.getMessage();

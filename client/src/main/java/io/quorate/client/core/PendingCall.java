@@ -1,6 +1,6 @@
 package io.quorate.client.core;
-import io.quorate.proto.RequestKinds;
 
+import io.quorate.proto.RequestKinds;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reply;
@@ -54,10 +54,10 @@ final class PendingCall {
     }
 
     boolean awaitsBrokers() {
-return request.hasAwaitBrokers();
-}
+        return request.hasAwaitBrokers();
+    }
 
-/** The attempt in flight will never be answered, or was answered with "unknown". */
+    /** The attempt in flight will never be answered, or was answered with "unknown". */
     void lost() {
         inFlight = false;
         inDoubt = RequestKinds.mayChange(request);

@@ -1,10 +1,10 @@
 package io.quorate.client.core;
-import io.quorate.proto.NodeStatuses;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
@@ -109,28 +109,28 @@ public final class Uplink<Q, R> {
     }
 
     /** Holds back the current stream's messages, or lets them come again. */
-void pauseReading(boolean paused) {
-if (current != null) {
-current.link.pauseReading(paused);
-current.pinged = false;
-}
-}
+    void pauseReading(boolean paused) {
+        if (current != null) {
+            current.link.pauseReading(paused);
+            current.pinged = false;
+        }
+    }
 
-void close() {
-wanted = false;
-closeCandidates();
-if (current != null) {
-current.link.close(Status.CANCELLED);
-current = null;
-}
-}
+    void close() {
+        wanted = false;
+        closeCandidates();
+        if (current != null) {
+            current.link.close(Status.CANCELLED);
+            current = null;
+        }
+    }
 
-private void closeCandidates() {
-candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
-candidates.clear();
-}
+    private void closeCandidates() {
+        candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
+        candidates.clear();
+    }
 
-/** Says whether the controller does the job, whatever its status claims. */
+    /** Says whether the controller does the job, whatever its status claims. */
     void trust(boolean trusted) {
         if (current != null) {
             current.trusted = trusted;
@@ -138,13 +138,13 @@ candidates.clear();
     }
 
     /** Why there is no stream to a controller that answers and has a leader, or null if there is one. */
-public @Nullable String whyOutOfTouch() {
-if (current != null && current.rank() == SILENT) {
-return "The controller at %s does not answer.".formatted(current.address);
-}
-if (current != null) {
-return current.status.hasLeaderId() ? null : NodeStatuses.whyLeaderless(current.status);
-}
+    public @Nullable String whyOutOfTouch() {
+        if (current != null && current.rank() == SILENT) {
+            return "The controller at %s does not answer.".formatted(current.address);
+        }
+        if (current != null) {
+            return current.status.hasLeaderId() ? null : NodeStatuses.whyLeaderless(current.status);
+        }
         candidates.forEach(candidate -> problems.putIfAbsent(candidate.address, "does not answer"));
         return problems.entrySet().stream()
                 .map(problem -> problem.getKey() + " " + problem.getValue())
@@ -168,7 +168,7 @@ return current.status.hasLeaderId() ? null : NodeStatuses.whyLeaderless(current.
     private void seek() {
         int rank = current == null ? SILENT : current.rank();
         if (rank == Preference.BEST) {
-closeCandidates();
+            closeCandidates();
             dialAtMs = 0;
         } else if (wanted && clock.nowMs() >= dialAtMs) {
             rotation.next(worthTrying(rank), clock.nowMs()).ifPresent(address -> {

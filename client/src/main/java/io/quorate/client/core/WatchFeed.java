@@ -45,7 +45,9 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
         this.timeoutMs = context.timeoutMs();
         this.sink = sink;
         // Whoever asked for an image can take another.
-        this.watch = watch.toBuilder().setReload(watch.getReload() || watch.getImage()).build();
+        this.watch = watch.toBuilder()
+                .setReload(watch.getReload() || watch.getImage())
+                .build();
         this.inTouchAtMs = clock.nowMs();
         uplink.want(true);
     }
@@ -56,8 +58,6 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
         uplink.pauseReading(paused);
         uplink.want(!paused && !closed);
     }
-
-    
 
     boolean isClosed() {
         return closed;
@@ -82,11 +82,12 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     }
 
     /** Ends the watch, and tells its sink so. */
-public void fail(Reason reason, String message) {
+    public void fail(Reason reason, String message) {
         if (!closed) {
             closed = true;
-uplink.close();
-sink.onFailure(Failure.newBuilder().setReason(reason).setMessage(message).build());
+            uplink.close();
+            sink.onFailure(
+                    Failure.newBuilder().setReason(reason).setMessage(message).build());
         }
     }
 

@@ -21,11 +21,11 @@ public record Timing(long electionMs) {
     }
 
     /** How long a node makes its callers wait for a leader: longer than an election takes. */
-public long callWaitMs() {
-return 3 * electionMs;
-}
+    public long callWaitMs() {
+        return 3 * electionMs;
+    }
 
-/** How long one write may take before the disk counts as hung. */
+    /** How long one write may take before the disk counts as hung. */
     public long diskStallMs() {
         return 4 * electionMs;
     }

@@ -23,7 +23,7 @@ final class Announcer {
     private @Nullable Replica leader;
     private long term;
     private boolean current;
-private long awaitedOffset;
+    private long awaitedOffset;
     private List<Integer> awaited = List.of();
 
     Announcer(Raft raft, NodeView view, Timing timing) {
@@ -49,9 +49,9 @@ private long awaitedOffset;
             changed = true;
         }
         changed |= current != view.isCurrent() || awaitedOffset < view.awaitedOffset();
-current = view.isCurrent();
-awaitedOffset = view.awaitedOffset();
-return changed;
+        current = view.isCurrent();
+        awaitedOffset = view.awaitedOffset();
+        return changed;
     }
 
     private boolean noticeFounding(long nowMs) {

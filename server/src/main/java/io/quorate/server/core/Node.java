@@ -1,6 +1,4 @@
 package io.quorate.server.core;
-import java.util.function.Consumer;
-import io.quorate.server.core.state.Timeline;
 
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.raft.Effects;
@@ -11,8 +9,8 @@ import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
 import io.quorate.server.core.peers.Peers;
 import io.quorate.server.core.state.CommittedState;
-import io.quorate.server.core.state.LogCursor;
 import io.quorate.server.core.state.Snapshots;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.server.core.streams.Streams;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Environment;
@@ -23,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One controller. Inputs only change state and ask for a turn; the turn does the work for all of them together. */
@@ -36,13 +35,13 @@ public final class Node {
     private final CommittedState state;
     private final Snapshots snapshots;
     private final Timeline timeline;
-private final Peers peers;
-private final NodeView view;
+    private final Peers peers;
+    private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
     private final Announcer announcer;
     private Consumer<Boolean> onCurrent = current -> {};
-private long streamedVersion;
+    private long streamedVersion;
     private @Nullable Runnable onHandedOver;
     private long handOverByMs;
 
@@ -59,7 +58,7 @@ private long streamedVersion;
                 new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
         this.peers = new Peers(raft, settings.voters(), settings.version(), environment.dialer(), timing, clock, turn);
         this.timeline = new Timeline(raft.log(), state, snapshots, clock);
-this.view = new NodeView(
+        this.view = new NodeView(
                 raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
         this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, turn);
         this.streams = new Streams(handler, view, timeline, scheduler, clock);
@@ -74,8 +73,8 @@ this.view = new NodeView(
     }
 
     /** Starts to run, and tells {@code onCurrent} whenever the node may have got in or out of touch with a leader. */
-public void start(Consumer<Boolean> onCurrent) {
-this.onCurrent = onCurrent;
+    public void start(Consumer<Boolean> onCurrent) {
+        this.onCurrent = onCurrent;
         clock.start(this::tick);
         tick();
     }
@@ -115,8 +114,8 @@ this.onCurrent = onCurrent;
         peers.tick(nowMs);
         snapshots.tick(nowMs);
         timeline.tick(nowMs);
-handler.expire(nowMs);
-streams.tick(nowMs, timing.callWaitMs());
+        handler.expire(nowMs);
+        streams.tick(nowMs, timing.callWaitMs());
         turn.request();
     }
 
@@ -144,12 +143,12 @@ streams.tick(nowMs, timing.callWaitMs());
 
     private void publish(long nowMs) {
         if (streamedVersion != timeline.version()) {
-streamedVersion = timeline.version();
+            streamedVersion = timeline.version();
             streams.logAdvanced();
         }
         if (announcer.noticeChange(nowMs)) {
             streams.statusChanged();
-onCurrent.accept(view.isCurrent());
+            onCurrent.accept(view.isCurrent());
         }
         if (onHandedOver != null && (nowMs >= handOverByMs || (raft.leader() != null && !raft.isLeader()))) {
             // After the streams' turns, so that clients learn where to go.

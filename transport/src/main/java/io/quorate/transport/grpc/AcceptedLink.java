@@ -47,7 +47,7 @@ final class AcceptedLink<Q, R> extends GrpcLink<R, Q> {
     @Override
     void closeCall(Status reason) {
         Metadata trailers = reason.getCause() == null ? null : Status.trailersFromThrowable(reason.getCause());
-call.close(reason, trailers == null ? new Metadata() : trailers);
+        call.close(reason, trailers == null ? new Metadata() : trailers);
     }
 
     private final class Events extends ServerCall.Listener<Q> {

@@ -1,19 +1,15 @@
 package io.quorate.transport.grpc;
-import java.util.Map;
-import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
-import io.grpc.ServerCallExecutorSupplier;
-import io.grpc.ServerCall;
-import io.grpc.Metadata;
-import io.grpc.ServiceDescriptor;
-import org.jspecify.annotations.Nullable;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.common.base.Throwables;
 import io.grpc.InsecureServerCredentials;
+import io.grpc.Metadata;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallExecutorSupplier;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.quorate.transport.Address;
@@ -21,9 +17,12 @@ import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Serves endpoints on a port. */
 public final class GrpcListener {
@@ -56,7 +55,12 @@ public final class GrpcListener {
      *
      * @throws ConfigurationException if the address cannot be bound
      */
-    public static void start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints, List<ServerServiceDefinition> others, Executor othersExecutor) {
+    public static void start(
+            EventLoop loop,
+            InetSocketAddress socket,
+            List<Endpoint<?, ?>> endpoints,
+            List<ServerServiceDefinition> others,
+            Executor othersExecutor) {
         var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
                 .bossEventLoopGroup(loop.group())
                 .workerEventLoopGroup(loop.group())
@@ -66,14 +70,16 @@ public final class GrpcListener {
                 .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
                 .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
                 .permitKeepAliveTime(Tuning.PERMITTED_KEEPALIVE_SECONDS, TimeUnit.SECONDS);
-Map<String, List<Endpoint<?, ?>>> services = endpoints.stream().collect(Collectors.groupingBy(endpoint -> verifyNotNull(endpoint.method().getServiceName())));
-services.forEach((name, methods) -> builder.addService(define(loop, name, methods)));
-builder.addServices(others).callExecutor(new ServerCallExecutorSupplier() {
-@Override
-public <Q, R> @Nullable Executor getExecutor(ServerCall<Q, R> call, Metadata headers) {
-return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null : othersExecutor;
-}
-});
+        Map<String, List<Endpoint<?, ?>>> services = endpoints.stream()
+                .collect(Collectors.groupingBy(
+                        endpoint -> verifyNotNull(endpoint.method().getServiceName())));
+        services.forEach((name, methods) -> builder.addService(define(loop, name, methods)));
+        builder.addServices(others).callExecutor(new ServerCallExecutorSupplier() {
+            @Override
+            public <Q, R> @Nullable Executor getExecutor(ServerCall<Q, R> call, Metadata headers) {
+                return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null : othersExecutor;
+            }
+        });
         try {
             Server server = builder.build().start();
             loop.onHalt(server::shutdownNow);
@@ -88,15 +94,16 @@ return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null 
     }
 
     private static ServerServiceDefinition define(EventLoop loop, String name, List<Endpoint<?, ?>> methods) {
-// Reflection finds a service's schema through any of its methods'.
-var descriptor = ServiceDescriptor.newBuilder(name).setSchemaDescriptor(methods.get(0).method().getSchemaDescriptor());
-methods.forEach(endpoint -> descriptor.addMethod(endpoint.method()));
-var service = ServerServiceDefinition.builder(descriptor.build());
-methods.forEach(endpoint -> add(loop, endpoint, service));
-return service.build();
-}
+        // Reflection finds a service's schema through any of its methods'.
+        var descriptor = ServiceDescriptor.newBuilder(name)
+                .setSchemaDescriptor(methods.get(0).method().getSchemaDescriptor());
+        methods.forEach(endpoint -> descriptor.addMethod(endpoint.method()));
+        var service = ServerServiceDefinition.builder(descriptor.build());
+        methods.forEach(endpoint -> add(loop, endpoint, service));
+        return service.build();
+    }
 
-private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
+    private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {
         service.addMethod(endpoint.method(), (call, headers) -> AcceptedLink.accept(loop, endpoint, call));
     }
 }

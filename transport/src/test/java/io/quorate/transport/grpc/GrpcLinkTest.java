@@ -142,10 +142,15 @@ class GrpcLinkTest {
     }
 
     private void listen() {
-        GrpcListener.start(server, GrpcListener.resolve(address, false), List.of(new Endpoint<>(METHOD, link -> {
-            accepted.complete(link);
-            return serverHeard;
-})), List.of(), server);
+        GrpcListener.start(
+                server,
+                GrpcListener.resolve(address, false),
+                List.of(new Endpoint<>(METHOD, link -> {
+                    accepted.complete(link);
+                    return serverHeard;
+                })),
+                List.of(),
+                server);
     }
 
     private Link<FollowRequest> dial() {

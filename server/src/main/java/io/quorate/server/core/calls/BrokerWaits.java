@@ -35,8 +35,13 @@ final class BrokerWaits {
     }
 
     void expire(long arrivedBeforeMs) {
-        Call.failOld(calls, Function.identity(), arrivedBeforeMs, Reason.WAIT_TIMED_OUT,
-                call -> "Some live broker has not yet applied offset %d. Check the brokers' logs.".formatted(offsetOf(call)));
+        Call.failOld(
+                calls,
+                Function.identity(),
+                arrivedBeforeMs,
+                Reason.WAIT_TIMED_OUT,
+                call -> "Some live broker has not yet applied offset %d. Check the brokers' logs."
+                        .formatted(offsetOf(call)));
     }
 
     static long offsetOf(Call call) {

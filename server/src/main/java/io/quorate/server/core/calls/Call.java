@@ -1,6 +1,4 @@
 package io.quorate.server.core.calls;
-import java.util.Queue;
-import java.util.function.Function;
 
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
@@ -9,6 +7,8 @@ import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.WriteResult;
 import java.util.Iterator;
+import java.util.Queue;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A request that has yet to get its one outcome. */
@@ -30,18 +30,19 @@ record Call(Caller caller, Request request, long arrivedAtMs) {
     }
 
     /** Fails the calls that arrived before that time, and takes them out of the queue. */
-static <T> void failOld(Queue<T> queue, Function<T, Call> callOf, long arrivedBeforeMs, Reason reason, Function<T, String> why) {
-queue.removeIf(waiting -> {
-Call call = callOf.apply(waiting);
-boolean old = call.arrivedAtMs() < arrivedBeforeMs;
-if (old) {
-call.fail(reason, why.apply(waiting));
-}
-return old;
-});
-}
+    static <T> void failOld(
+            Queue<T> queue, Function<T, Call> callOf, long arrivedBeforeMs, Reason reason, Function<T, String> why) {
+        queue.removeIf(waiting -> {
+            Call call = callOf.apply(waiting);
+            boolean old = call.arrivedAtMs() < arrivedBeforeMs;
+            if (old) {
+                call.fail(reason, why.apply(waiting));
+            }
+            return old;
+        });
+    }
 
-static Reply.Builder failure(Reason reason, String message) {
+    static Reply.Builder failure(Reason reason, String message) {
         return Reply.newBuilder()
                 .setFailure(Failure.newBuilder().setReason(reason).setMessage(message));
     }

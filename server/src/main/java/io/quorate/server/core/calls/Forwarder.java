@@ -1,10 +1,10 @@
 package io.quorate.server.core.calls;
-import io.quorate.proto.RequestKinds;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
 import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.RequestKinds;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;

@@ -33,7 +33,7 @@ final class Leadership {
     private final Deque<Held> written = new ArrayDeque<>();
     private final Deque<Held> unwritten = new ArrayDeque<>();
     private final BrokerWaits waits = new BrokerWaits();
-private long bytesBeforeTurn;
+    private long bytesBeforeTurn;
 
     Leadership(Raft raft, CommittedState committed, CallLimits limits, Tip tip, Controller controller) {
         this.raft = raft;
@@ -79,10 +79,10 @@ private long bytesBeforeTurn;
 
     void write(Call call, long nowMs) {
         Write write = call.request().getWrite();
-if (write.getDryRun()) {
-confirm(call, outcomeOf(decide(write, nowMs)));
-return;
-}
+        if (write.getDryRun()) {
+            confirm(call, outcomeOf(decide(write, nowMs)));
+            return;
+        }
         Reply.Builder known = write.hasId() ? knownOutcome(write.getId()) : null;
         if (known != null) {
             confirm(call, known);
@@ -93,41 +93,48 @@ return;
             tip.append(
                     append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
             written.add(new Held(call, outcomeOf(decision), tip.index(), 0));
-return;
-}
-// Unless a retry's outcome is logged, its first attempt could still arrive and have another.
-if (write.getId().getRetry() && decision instanceof Decision.Unchanged unchanged) {
-tip.append(receipt(write.getId(), unchanged.result()));
-} else if (write.getId().getRetry() && decision instanceof Decision.Refuse refuse && refuse.failure().getReason() != Reason.BUSY) {
-tip.append(tip.receipt(write.getId()).setRefusal(refuse.failure()));
-}
-confirm(call, outcomeOf(decision));
-}
+            return;
+        }
+        // Unless a retry's outcome is logged, its first attempt could still arrive and have another.
+        if (write.getId().getRetry() && decision instanceof Decision.Unchanged unchanged) {
+            tip.append(receipt(write.getId(), unchanged.result()));
+        } else if (write.getId().getRetry()
+                && decision instanceof Decision.Refuse refuse
+                && refuse.failure().getReason() != Reason.BUSY) {
+            tip.append(tip.receipt(write.getId()).setRefusal(refuse.failure()));
+        }
+        confirm(call, outcomeOf(decision));
+    }
 
-private Reply.Builder outcomeOf(Decision decision) {
-if (decision instanceof Decision.Refuse refuse) {
-return Reply.newBuilder().setFailure(refuse.failure());
-}
-WriteResult result = decision instanceof Decision.Append append ? append.result() : ((Decision.Unchanged) decision).result();
-return success(result, tip.image().offset());
-}
+    private Reply.Builder outcomeOf(Decision decision) {
+        if (decision instanceof Decision.Refuse refuse) {
+            return Reply.newBuilder().setFailure(refuse.failure());
+        }
+        WriteResult result =
+                decision instanceof Decision.Append append ? append.result() : ((Decision.Unchanged) decision).result();
+        return success(result, tip.image().offset());
+    }
 
-void awaitBrokers(Call call) {
-long offset = BrokerWaits.offsetOf(call);
-if (offset > tip.image().offset()) {
-confirm(call, Call.failure(Reason.OFFSET_OUT_OF_RANGE, "The log has not reached offset %d. Give one that a call returned.".formatted(offset)));
-} else {
-waits.add(call);
-}
-}
+    void awaitBrokers(Call call) {
+        long offset = BrokerWaits.offsetOf(call);
+        if (offset > tip.image().offset()) {
+            confirm(
+                    call,
+                    Call.failure(
+                            Reason.OFFSET_OUT_OF_RANGE,
+                            "The log has not reached offset %d. Give one that a call returned.".formatted(offset)));
+        } else {
+            waits.add(call);
+        }
+    }
 
-long awaitedOffset() {
-return waits.highestOffset();
-}
+    long awaitedOffset() {
+        return waits.highestOffset();
+    }
 
-void expire(long arrivedBeforeMs) {
-waits.expire(arrivedBeforeMs);
-}
+    void expire(long arrivedBeforeMs) {
+        waits.expire(arrivedBeforeMs);
+    }
 
     private Decision decide(Write write, long nowMs) {
         try {
@@ -177,8 +184,10 @@ waits.expire(arrivedBeforeMs);
     }
 
     void release(long grantedTicket) {
-// Confirmed like any answer: a broker may be left out for a fencing that has yet to commit.
-waits.release(() -> controller.slowestLiveOffset(tip.image()), call -> confirm(call, success(WriteResult.getDefaultInstance(), BrokerWaits.offsetOf(call))));
+        // Confirmed like any answer: a broker may be left out for a fencing that has yet to commit.
+        waits.release(
+                () -> controller.slowestLiveOffset(tip.image()),
+                call -> confirm(call, success(WriteResult.getDefaultInstance(), BrokerWaits.offsetOf(call))));
         release(written, grantedTicket);
         release(unwritten, grantedTicket);
     }
@@ -194,7 +203,7 @@ waits.release(() -> controller.slowestLiveOffset(tip.image()), call -> confirm(c
 
     /** The next leader may yet commit what this one wrote, so those writes have not failed. */
     void abandon() {
-waits.expire(Long.MAX_VALUE);
+        waits.expire(Long.MAX_VALUE);
         written.forEach(
                 held -> held.call().fail(Reason.OUTCOME_UNKNOWN, "The leader changed before the write was committed."));
         unwritten.forEach(

@@ -22,7 +22,7 @@ public final class NodeView {
     private final Map<Integer, Address> addresses;
     private final long sessionTimeoutMs;
     private final Ticker clock;
-private long awaitedOffset;
+    private long awaitedOffset;
 
     public NodeView(
             Raft raft,
@@ -40,14 +40,14 @@ private long awaitedOffset;
     }
 
     public long awaitedOffset() {
-return awaitedOffset;
-}
+        return awaitedOffset;
+    }
 
-void setAwaitedOffset(long offset) {
-awaitedOffset = offset;
-}
+    void setAwaitedOffset(long offset) {
+        awaitedOffset = offset;
+    }
 
-public boolean isCurrent() {
+    public boolean isCurrent() {
         return raft.leader() != null && !raft.isStalled(clock.nowMs()) && !isTakingSnapshot();
     }
 
@@ -67,7 +67,8 @@ public boolean isCurrent() {
         var status = NodeStatus.newBuilder()
                 .setNodeId(raft.self().getNodeId())
                 .setTerm(raft.term())
-                .setCurrent(isCurrent()).setAwaitedOffset(awaitedOffset)
+                .setCurrent(isCurrent())
+                .setAwaitedOffset(awaitedOffset)
                 .setOffset(state.image().offset())
                 .setSessionTimeoutMs(sessionTimeoutMs);
         addresses.forEach((nodeId, address) -> status.putControllers(nodeId, address.toString()));

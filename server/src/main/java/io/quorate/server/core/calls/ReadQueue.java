@@ -83,8 +83,8 @@ final class ReadQueue {
     }
 
     private static void expire(Queue<Waiting> queue, long arrivedBeforeMs, Function<Waiting, String> why) {
-Call.failOld(queue, Waiting::call, arrivedBeforeMs, Reason.QUORUM_UNAVAILABLE, why);
-}
+        Call.failOld(queue, Waiting::call, arrivedBeforeMs, Reason.QUORUM_UNAVAILABLE, why);
+    }
 
     private static void drain(Queue<Waiting> queue, long reached, Consumer<Call> action) {
         while (!queue.isEmpty() && queue.element().until() <= reached) {

@@ -153,7 +153,7 @@ public final class RequestHandler {
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
                 case AWAIT_BROKERS -> leadership.awaitBrokers(call);
-case TRANSFER -> transfers.start(call, leadership, nowMs);
+                case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default -> leadership.confirm(call, Reply.newBuilder().setAnswer(view.quorum()));
             }
         }
@@ -187,16 +187,16 @@ case TRANSFER -> transfers.start(call, leadership, nowMs);
             leadership.release(grantedTicket);
         }
         view.setAwaitedOffset(leadership == null ? 0 : leadership.awaitedOffset());
-transfers.settle(nowMs);
+        transfers.settle(nowMs);
     }
 
     /** Fails the calls that have waited for longer than an election takes, so that callers can try elsewhere. */
     public void expire(long nowMs) {
         long arrivedBeforeMs = nowMs - settings.timing().callWaitMs();
         reads.expire(arrivedBeforeMs);
-if (leadership != null) {
-leadership.expire(arrivedBeforeMs);
-}
+        if (leadership != null) {
+            leadership.expire(arrivedBeforeMs);
+        }
         while (!forLeader.isEmpty() && forLeader.element().arrivedAtMs() < arrivedBeforeMs) {
             if (leadership == null) {
                 dequeue().fail(Reason.QUORUM_UNAVAILABLE, view.whyLeaderless());

@@ -1,6 +1,6 @@
 package io.quorate.server.core.state;
-import io.quorate.metadata.Changes;
 
+import io.quorate.metadata.Changes;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ChangeBatch;
@@ -129,10 +129,16 @@ public final class ChangeCursor {
             return new Seeking();
         }
         offset = after.offset();
-        return new Changed(heading(ChangeBatch.Kind.CHANGES, after), replayed.changes().get().iterator());
+        return new Changed(
+                heading(ChangeBatch.Kind.CHANGES, after),
+                replayed.changes().get().iterator());
     }
 
     private static ChangeBatch heading(ChangeBatch.Kind kind, MetadataImage at) {
-        return ChangeBatch.newBuilder().setKind(kind).setOffset(at.offset()).setTimestampMs(at.timestampMs()).build();
+        return ChangeBatch.newBuilder()
+                .setKind(kind)
+                .setOffset(at.offset())
+                .setTimestampMs(at.timestampMs())
+                .build();
     }
 }

@@ -31,23 +31,23 @@ public final class LogCursor {
     private final LogView log;
     private final CommittedState state;
     private long offset;
-private boolean wantsImage;
+    private boolean wantsImage;
     private long nextIndex = UNLOCATED;
 
     /** Starts after {@code offset}, which this node need not have reached. */
-LogCursor(LogView log, CommittedState state, long offset) {
+    LogCursor(LogView log, CommittedState state, long offset) {
         this.log = log;
         this.state = state;
         this.offset = offset;
     }
 
     static LogCursor fromImage(LogView log, CommittedState state) {
-var cursor = new LogCursor(log, state, -1);
-cursor.wantsImage = true;
-return cursor;
-}
+        var cursor = new LogCursor(log, state, -1);
+        cursor.wantsImage = true;
+        return cursor;
+    }
 
-/** Moves on, or returns null if this node has nothing newer yet. */
+    /** Moves on, or returns null if this node has nothing newer yet. */
     public @Nullable Step next() {
         MetadataImage image = state.image();
         if (image.offset() <= offset || state.isOutrun()) {
@@ -55,7 +55,7 @@ return cursor;
         }
         if (nextIndex <= log.startIndex()) {
             nextIndex = wantsImage ? UNLOCATED : locate(offset + 1);
-wantsImage = false;
+            wantsImage = false;
         }
         if (nextIndex == UNLOCATED) {
             offset = image.offset();

@@ -1,6 +1,4 @@
 package io.quorate.server.core.state;
-import java.util.Optional;
-import java.util.function.Consumer;
 
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
@@ -12,8 +10,10 @@ import io.quorate.raft.store.Chunks;
 import io.quorate.raft.store.RaftStore;
 import io.quorate.raft.store.StoreException;
 import io.quorate.transport.Scheduler;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -87,30 +87,33 @@ public final class Snapshots {
         });
     }
 
-private void load(SnapshotMeta snapshot) {
-busy = true;
-read(snapshot, loaded -> {
-busy = false;
-loaded.ifPresent(content -> {
-state.restore(snapshot.getIndex(), content);
-LOG.info("Caught up to offset {} by snapshot", state.image().offset());
-});
-});
-}
+    private void load(SnapshotMeta snapshot) {
+        busy = true;
+        read(snapshot, loaded -> {
+            busy = false;
+            loaded.ifPresent(content -> {
+                state.restore(snapshot.getIndex(), content);
+                LOG.info("Caught up to offset {} by snapshot", state.image().offset());
+            });
+        });
+    }
 
-/** Reads a kept snapshot in the background. The result is empty if it is no longer kept by then. */
-void read(SnapshotMeta snapshot, Consumer<Optional<SnapshotContent>> then) {
-var loaded = new CompletableFuture<SnapshotContent>();
-Runnable read = () -> {
-try {
-loaded.complete(SnapshotContent.read(store, snapshot));
-} catch (StoreException e) {
-// No fault if the file went because the snapshot was dropped meanwhile.
-loaded.completeExceptionally(e);
-}
-};
-scheduler.offload(worker, read, () -> then.accept(log.snapshots().contains(snapshot) ? Optional.of(loaded.join()) : Optional.empty()));
-}
+    /** Reads a kept snapshot in the background. The result is empty if it is no longer kept by then. */
+    void read(SnapshotMeta snapshot, Consumer<Optional<SnapshotContent>> then) {
+        var loaded = new CompletableFuture<SnapshotContent>();
+        Runnable read = () -> {
+            try {
+                loaded.complete(SnapshotContent.read(store, snapshot));
+            } catch (StoreException e) {
+                // No fault if the file went because the snapshot was dropped meanwhile.
+                loaded.completeExceptionally(e);
+            }
+        };
+        scheduler.offload(
+                worker,
+                read,
+                () -> then.accept(log.snapshots().contains(snapshot) ? Optional.of(loaded.join()) : Optional.empty()));
+    }
 
     private void trim(long nowMs) {
         if (log.snapshots().isEmpty()) {

@@ -1,8 +1,8 @@
 package io.quorate.server.core.state;
-import io.quorate.metadata.Changes;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import io.quorate.metadata.Changes;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.Messages;
 import io.quorate.proto.api.Change;
@@ -109,7 +109,7 @@ public final class Timeline {
         if (!loading) {
             loading = true;
             snapshots.read(base, loaded -> {
-loaded.ifPresent(content -> keep(content.image()));
+                loaded.ifPresent(content -> keep(content.image()));
                 loading = false;
                 loads++;
             });
@@ -122,12 +122,17 @@ loaded.ifPresent(content -> keep(content.image()));
         if (replayed != null) {
             return replayed;
         }
-        for (Iterator<Replayed> oldest = replays.values().iterator(); replayBytes > SHARED_REPLAY_BYTES; oldest.remove()) {
+        for (Iterator<Replayed> oldest = replays.values().iterator();
+                replayBytes > SHARED_REPLAY_BYTES;
+                oldest.remove()) {
             replayBytes -= oldest.next().bytes();
         }
         Batch batch = Messages.parse(Batch.parser(), committed.getBatch());
         MetadataImage after = before.apply(batch, committed.getTerm());
-        replayed = new Replayed(after, Suppliers.memoize(() -> Changes.of(before, batch, after)), committed.getBatch().size());
+        replayed = new Replayed(
+                after,
+                Suppliers.memoize(() -> Changes.of(before, batch, after)),
+                committed.getBatch().size());
         replays.put(before.offset(), replayed);
         replayBytes += replayed.bytes();
         return replayed;

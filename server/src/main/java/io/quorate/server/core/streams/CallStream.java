@@ -1,9 +1,9 @@
 package io.quorate.server.core.streams;
-import io.quorate.proto.api.Reason;
 
 import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -54,7 +54,8 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
         if (requests.getRequestsCount() == 0) {
             sendStatus();
         } else if (requests.getRequestsCount() > RequestBatcher.MAX_PER_MESSAGE) {
-            close(FailureStatus.of(Reason.POLICY_VIOLATION,
+            close(FailureStatus.of(
+                    Reason.POLICY_VIOLATION,
                     "A message holds at most %d requests. Send several.".formatted(RequestBatcher.MAX_PER_MESSAGE)));
             return;
         }
@@ -74,8 +75,9 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-    @Nullable Status outcome() {
-return lastReceived && openCalls == 0 ? Status.OK : null;
+    @Nullable
+    Status outcome() {
+        return lastReceived && openCalls == 0 ? Status.OK : null;
     }
 
     @Override

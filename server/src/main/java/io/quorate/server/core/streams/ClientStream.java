@@ -30,9 +30,10 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     abstract @Nullable R nextBulk();
 
     /** How the stream is to end, once it has sent its last, or null. */
-@Nullable Status outcome() {
-return null;
-}
+    @Nullable
+    Status outcome() {
+        return null;
+    }
 
     final void sendStatus() {
         owesStatus = true;
@@ -48,10 +49,10 @@ return null;
     }
 
     final boolean isWritable() {
-return link.writable();
-}
+        return link.writable();
+    }
 
-final void pauseReading(boolean paused) {
+    final void pauseReading(boolean paused) {
         link.pauseReading(paused);
     }
 
@@ -92,9 +93,9 @@ final void pauseReading(boolean paused) {
             link.send(message);
         }
         Status outcome = outcome();
-if (outcome != null) {
-close(outcome);
-}
+        if (outcome != null) {
+            close(outcome);
+        }
         return message != null;
     }
 }

@@ -43,7 +43,8 @@ final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults
         TopicFanOut.Sender sender = (position, topic, onReply) -> {
             var write = Write.newBuilder().setCreateTopic(topic).setDryRun(request.getDryRun());
             if (request.hasFirstId()) {
-                write.setId(request.getFirstId().toBuilder().setSequence(request.getFirstId().getSequence() + position));
+                write.setId(request.getFirstId().toBuilder()
+                        .setSequence(request.getFirstId().getSequence() + position));
             }
             inFlight.put((long) position, onReply);
             submit(Request.newBuilder().setCallId(position).setWrite(write));

@@ -7,7 +7,8 @@ import io.quorate.proto.api.Reason;
 
 /** A failure as the gRPC status that a generated stub sees. */
 final class FailureStatus {
-    private static final Metadata.Key<String> REASON = Metadata.Key.of("quorate-reason", Metadata.ASCII_STRING_MARSHALLER);
+    private static final Metadata.Key<String> REASON =
+            Metadata.Key.of("quorate-reason", Metadata.ASCII_STRING_MARSHALLER);
 
     private FailureStatus() {}
 
@@ -32,10 +33,12 @@ final class FailureStatus {
             case OFFSET_OUT_OF_RANGE -> Status.Code.OUT_OF_RANGE;
             case TOPIC_ALREADY_EXISTS -> Status.Code.ALREADY_EXISTS;
             case TOPIC_CHANGED -> Status.Code.ABORTED;
-            case UNKNOWN_TOPIC_OR_PARTITION, UNKNOWN_TOPIC_ID, BROKER_ID_NOT_REGISTERED, VOTER_NOT_FOUND -> Status.Code.NOT_FOUND;
-            default -> reason.name().startsWith("INVALID_") || reason == Reason.POLICY_VIOLATION
-                    ? Status.Code.INVALID_ARGUMENT
-                    : Status.Code.FAILED_PRECONDITION;
+            case UNKNOWN_TOPIC_OR_PARTITION, UNKNOWN_TOPIC_ID, BROKER_ID_NOT_REGISTERED, VOTER_NOT_FOUND ->
+                Status.Code.NOT_FOUND;
+            default ->
+                reason.name().startsWith("INVALID_") || reason == Reason.POLICY_VIOLATION
+                        ? Status.Code.INVALID_ARGUMENT
+                        : Status.Code.FAILED_PRECONDITION;
         };
     }
 }

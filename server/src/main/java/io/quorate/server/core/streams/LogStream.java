@@ -1,18 +1,16 @@
 package io.quorate.server.core.streams;
-import io.quorate.proto.api.Reason;
-import io.quorate.server.core.state.Timeline;
 
-import io.grpc.Status;
 import io.quorate.metadata.ImageChunks;
 import io.quorate.proto.api.FollowRequest;
 import io.quorate.proto.api.LogUpdate;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.server.core.state.LogCursor;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Link;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one broker. It holds only a position, so a broker that stops reading costs nothing and delays nobody. */
@@ -31,7 +29,7 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
         if (!request.hasAfterOffset()) {
             sendStatus();
         } else if (cursor != null || request.getAfterOffset() < -1) {
-            close(FailureStatus.of(Reason.INVALID_REQUEST,"Send after_offset once per stream, as -1 or an offset."));
+            close(FailureStatus.of(Reason.INVALID_REQUEST, "Send after_offset once per stream, as -1 or an offset."));
         } else {
             cursor = timeline.follow(request.getAfterOffset());
             wakeBulk();

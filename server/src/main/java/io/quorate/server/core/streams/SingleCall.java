@@ -19,14 +19,23 @@ final class SingleCall<Q, R> extends PlainCall<Q, R> {
     private final Function<Reply, R> unwrap;
     private Iterator<Reply> parts = Collections.emptyIterator();
 
-    private SingleCall(Link<R> link, Streams streams, boolean inParts, BiFunction<Request.Builder, Q, Request.Builder> wrap, Function<Reply, R> unwrap) {
+    private SingleCall(
+            Link<R> link,
+            Streams streams,
+            boolean inParts,
+            BiFunction<Request.Builder, Q, Request.Builder> wrap,
+            Function<Reply, R> unwrap) {
         super(link, streams);
         this.inParts = inParts;
         this.wrap = wrap;
         this.unwrap = unwrap;
     }
 
-    static <Q, R> Endpoint<Q, R> endpoint(MethodDescriptor<Q, R> method, Streams streams, BiFunction<Request.Builder, Q, Request.Builder> wrap, Function<Reply, R> unwrap) {
+    static <Q, R> Endpoint<Q, R> endpoint(
+            MethodDescriptor<Q, R> method,
+            Streams streams,
+            BiFunction<Request.Builder, Q, Request.Builder> wrap,
+            Function<Reply, R> unwrap) {
         boolean inParts = !method.getType().serverSendsOneMessage();
         return new Endpoint<>(method, link -> new SingleCall<>(link, streams, inParts, wrap, unwrap));
     }
@@ -41,7 +50,8 @@ final class SingleCall<Q, R> extends PlainCall<Q, R> {
         if (reply.hasFailure()) {
             close(FailureStatus.of(reply.getFailure()));
         } else if (reply.getMore() && !inParts) {
-            close(FailureStatus.of(Reason.POLICY_VIOLATION, "The answer is too large for one message. Call ReadInParts."));
+            close(FailureStatus.of(
+                    Reason.POLICY_VIOLATION, "The answer is too large for one message. Call ReadInParts."));
         } else {
             link.send(unwrap.apply(reply));
             if (!reply.getMore()) {

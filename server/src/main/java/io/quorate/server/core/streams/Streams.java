@@ -1,18 +1,16 @@
 package io.quorate.server.core.streams;
-import io.quorate.proto.api.Reason;
-import io.quorate.proto.api.AdminGrpc;
-import io.quorate.proto.api.Request;
-import io.quorate.proto.api.Reply;
-import io.quorate.server.core.state.Timeline;
 
-import io.grpc.Status;
 import io.quorate.controller.Controller;
+import io.quorate.proto.api.AdminGrpc;
 import io.quorate.proto.api.QuorumGrpc;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
-import io.quorate.server.core.state.LogCursor;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
@@ -21,7 +19,6 @@ import io.quorate.transport.Ticker;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongFunction;
 
 /** The open streams of one node. */
 public final class Streams {
@@ -37,12 +34,7 @@ public final class Streams {
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
     private long lastStreamId = Controller.NO_STREAM;
 
-    public Streams(
-            RequestHandler handler,
-            NodeView view,
-            Timeline timeline,
-            Scheduler scheduler,
-            Ticker clock) {
+    public Streams(RequestHandler handler, NodeView view, Timeline timeline, Scheduler scheduler, Ticker clock) {
         this.handler = handler;
         this.view = view;
         this.timeline = timeline;
@@ -58,24 +50,26 @@ public final class Streams {
                 new Endpoint<>(
                         PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
                 new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this))),
-new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this))),
-new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
-SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
-SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
-SingleCall.endpoint(AdminGrpc.getReadInPartsMethod(), this, Request.Builder::setRead, Reply::getAnswer),
-SingleCall.endpoint(AdminGrpc.getAwaitBrokersMethod(), this, Request.Builder::setAwaitBrokers, Reply::getResult),
-SingleCall.endpoint(AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
+                new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this))),
+                new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
+                SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
+                SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+                SingleCall.endpoint(AdminGrpc.getReadInPartsMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+                SingleCall.endpoint(
+                        AdminGrpc.getAwaitBrokersMethod(), this, Request.Builder::setAwaitBrokers, Reply::getResult),
+                SingleCall.endpoint(
+                        AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
     }
 
     public void tick(long nowMs, long maxOutOfTouchMs) {
-for (ClientStream<?, ?> stream : following) {
-if (stream instanceof WatchStream watch) {
-watch.tick(nowMs, maxOutOfTouchMs);
-}
-}
-}
+        for (ClientStream<?, ?> stream : following) {
+            if (stream instanceof WatchStream watch) {
+                watch.tick(nowMs, maxOutOfTouchMs);
+            }
+        }
+    }
 
-public void statusChanged() {
+    public void statusChanged() {
         open.forEach(ClientStream::sendStatus);
     }
 
@@ -89,8 +83,8 @@ public void statusChanged() {
             following.add(stream);
         }
         if (open.size() > MAX_STREAMS) {
-            stream.close(FailureStatus.of(Reason.BUSY,
-                    "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
+            stream.close(
+                    FailureStatus.of(Reason.BUSY, "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
         }
         stream.sendStatus();
         return stream;
@@ -117,10 +111,10 @@ public void statusChanged() {
     }
 
     Timeline timeline() {
-return timeline;
-}
+        return timeline;
+    }
 
-Pacer pacer() {
+    Pacer pacer() {
         return pacer;
     }
 

@@ -67,8 +67,11 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         if (cursor != null || watch.getAfterOffset() < -1) {
             end(Reason.INVALID_REQUEST, "Send one watch per stream, from -1 or an offset.");
         } else if (watch.getTopicsCount() > MAX_FILTER_TOPICS) {
-            end(Reason.POLICY_VIOLATION, "A watch names at most %d topics. Leave the filter out.".formatted(MAX_FILTER_TOPICS));
-        } else if (watch.getTypesList().stream().anyMatch(type -> type == Change.Type.UNRECOGNIZED || type == Change.Type.TYPE_UNSPECIFIED)) {
+            end(
+                    Reason.POLICY_VIOLATION,
+                    "A watch names at most %d topics. Leave the filter out.".formatted(MAX_FILTER_TOPICS));
+        } else if (watch.getTypesList().stream()
+                .anyMatch(type -> type == Change.Type.UNRECOGNIZED || type == Change.Type.TYPE_UNSPECIFIED)) {
             end(Reason.INVALID_REQUEST, "The watch names a type of change that this controller does not know.");
         } else {
             Set<String> topics = new HashSet<>(watch.getTopicsList());
@@ -76,7 +79,9 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
             filter = change -> (topics.isEmpty() || (change.hasTopic() && topics.contains(change.getTopic())))
                     && (types.isEmpty() || types.contains(change.getType()));
             reload = watch.getReload();
-            cursor = watch.hasAfterOffset() ? streams.timeline().after(watch.getAfterOffset()) : streams.timeline().fromNow(watch.getImage());
+            cursor = watch.hasAfterOffset()
+                    ? streams.timeline().after(watch.getAfterOffset())
+                    : streams.timeline().fromNow(watch.getImage());
         }
     }
 
@@ -84,7 +89,9 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         currentAtMs = streams.view().isCurrent() ? nowMs : currentAtMs;
         readAtMs = isWritable() ? nowMs : readAtMs;
         if (nowMs - currentAtMs > maxOutOfTouchMs) {
-            end(Reason.QUORUM_UNAVAILABLE, "This controller is out of touch with the quorum. Resume the watch on another.");
+            end(
+                    Reason.QUORUM_UNAVAILABLE,
+                    "This controller is out of touch with the quorum. Resume the watch on another.");
         } else if (cursor != null && nowMs - readAtMs > REST_AFTER_MS) {
             cursor.rest();
         } else if (cursor != null && nowMs >= progressAtMs && cursor.offset() > reportedOffset) {
@@ -113,7 +120,9 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
             return WatchUpdate.newBuilder().setStatus(status).build();
         }
         endingSent = ending != null;
-        return ending == null ? null : WatchUpdate.newBuilder().setFailure(ending).build();
+        return ending == null
+                ? null
+                : WatchUpdate.newBuilder().setFailure(ending).build();
     }
 
     @Override
@@ -134,7 +143,8 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
             }
         }
         if (owesProgress && !sending && from.isPositioned() && ending == null) {
-            update.addBatches(ChangeBatch.newBuilder().setKind(ChangeBatch.Kind.PROGRESS).setOffset(from.offset()));
+            update.addBatches(
+                    ChangeBatch.newBuilder().setKind(ChangeBatch.Kind.PROGRESS).setOffset(from.offset()));
             reported(from.offset());
         }
         if (update.getBatchesCount() == 0 && more) {
@@ -154,8 +164,10 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         } else if (step instanceof ChangeCursor.Trimmed && reload) {
             from.reload();
         } else if (step instanceof ChangeCursor.Trimmed trimmed) {
-            end(Reason.OFFSET_OUT_OF_RANGE, "The log now starts after offset %d, so the changes after %d are gone. Watch from the current image."
-                    .formatted(trimmed.startOffset(), from.offset()));
+            end(
+                    Reason.OFFSET_OUT_OF_RANGE,
+                    "The log now starts after offset %d, so the changes after %d are gone. Watch from the current image."
+                            .formatted(trimmed.startOffset(), from.offset()));
         }
         return step != null && ending == null;
     }
