@@ -6,7 +6,7 @@ import io.quorate.metadata.Answers;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerMetadataGrpc;
 import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.DescribeCluster;
+import io.quorate.proto.api.MetadataRequest;
 import io.quorate.proto.api.MetadataReply;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Address;
@@ -35,7 +35,7 @@ public final class BrokerClient {
             var receiver = new Receiver(broker, loop, timeout.toMillis());
             loop.execute(() -> {
                 dialer.dial(broker, BrokerMetadataGrpc.getDescribeMethod(), receiver)
-                        .send(DescribeCluster.newBuilder().addAllTopics(topics).build());
+                        .send(MetadataRequest.newBuilder().addAllTopics(topics).build());
                 receiver.expectMore();
             });
             return QuorateException.await(receiver.answer);

@@ -1,4 +1,5 @@
 package io.quorate.broker.core;
+import io.quorate.proto.api.MetadataRequest;
 
 import com.google.common.collect.Iterators;
 import io.quorate.client.core.Calls;
@@ -98,7 +99,7 @@ public final class BrokerNode {
         calls.tick();
     }
 
-    private Iterator<ClusterMetadata> describe(DescribeCluster request) {
+    private Iterator<ClusterMetadata> describe(MetadataRequest request) {
         if (!serving) {
             throw new Refusal(
                     Reason.BROKER_NOT_AVAILABLE,
@@ -106,7 +107,7 @@ public final class BrokerNode {
         }
         long ageMs = ageMs();
         Iterator<Answer> parts = Queries.answer(
-                image(), Read.newBuilder().setDescribeCluster(request).build(), id);
+                image(), Read.newBuilder().setDescribeCluster(DescribeCluster.newBuilder().addAllTopics(request.getTopicsList())).build(), id);
         return Iterators.transform(
                 parts,
                 part -> part.getClusterMetadata().toBuilder().setAgeMs(ageMs).build());

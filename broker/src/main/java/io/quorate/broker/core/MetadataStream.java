@@ -3,7 +3,7 @@ package io.quorate.broker.core;
 import io.grpc.Status;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.DescribeCluster;
+import io.quorate.proto.api.MetadataRequest;
 import io.quorate.proto.api.MetadataReply;
 import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
@@ -12,21 +12,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one client's metadata request from the cache, a part at a time as the client reads. */
-final class MetadataStream implements Link.Listener<DescribeCluster>, Pacer.Sender {
+final class MetadataStream implements Link.Listener<MetadataRequest>, Pacer.Sender {
     private final Link<MetadataReply> link;
     private final Pacer pacer;
-    private final Function<DescribeCluster, Iterator<ClusterMetadata>> describe;
+    private final Function<MetadataRequest, Iterator<ClusterMetadata>> describe;
     private @Nullable Iterator<ClusterMetadata> parts;
 
     MetadataStream(
-            Link<MetadataReply> link, Pacer pacer, Function<DescribeCluster, Iterator<ClusterMetadata>> describe) {
+            Link<MetadataReply> link, Pacer pacer, Function<MetadataRequest, Iterator<ClusterMetadata>> describe) {
         this.link = link;
         this.pacer = pacer;
         this.describe = describe;
     }
 
     @Override
-    public void onMessage(DescribeCluster request) {
+    public void onMessage(MetadataRequest request) {
         if (parts != null) {
             return;
         }
