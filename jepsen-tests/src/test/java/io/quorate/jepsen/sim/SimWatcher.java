@@ -1,4 +1,5 @@
 package io.quorate.jepsen.sim;
+import io.quorate.metadata.Changes;
 
 import static com.google.common.base.Verify.verify;
 import static org.assertj.core.api.Assertions.assertThat;
