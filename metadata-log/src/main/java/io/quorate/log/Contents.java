@@ -50,6 +50,7 @@ record Contents(Head head, Outline outline, long lastTerm) {
                 outline.getSnapshotsList(),
                 startIndex(),
                 lastIndex(),
-                Collections.unmodifiableNavigableMap(new TreeMap<>(outline.getTermStartsMap())));
+                Collections.unmodifiableNavigableMap(new TreeMap<>(outline.getTermStartsMap())),
+                outline.getMembershipsMap());
     }
 }

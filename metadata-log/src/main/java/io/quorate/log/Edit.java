@@ -2,6 +2,7 @@ package io.quorate.log;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.collect.Maps;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.SnapshotMeta;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /** The net effect of one write's changes, worked out in memory so that a later change can undo an earlier one. */
 final class Edit {
@@ -78,6 +80,9 @@ final class Edit {
             long last = head.getLastIndex();
             verify(entry.getIndex() == last + 1, "appending %s to a log that ends at %s", entry.getIndex(), last);
             head.setLastIndex(entry.getIndex());
+            if (entry.hasMembership()) {
+                change(next -> next.putMemberships(entry.getIndex(), entry.getMembership()));
+            }
             if (entry.getTerm() != lastTerm) {
                 lastTerm = entry.getTerm();
                 change(next -> next.putTermStarts(entry.getIndex(), entry.getTerm()));
@@ -113,6 +118,7 @@ final class Edit {
             after.put(start + 1, before.floorEntry(start + 1).getValue());
         }
         setTermStarts(after);
+        keepMemberships(index -> index > start);
         appended.removeIf(entry -> entry.getIndex() <= start);
         snapshots.subList(0, position).forEach(older -> droppedSnapshots.add(older.getIndex()));
         change(next -> next.setStartIndex(start)
@@ -130,7 +136,13 @@ final class Edit {
         keptThrough = Math.min(keptThrough, index);
         appended.removeIf(entry -> entry.getIndex() > index);
         head.setLastIndex(index);
+        keepMemberships(kept -> kept <= index);
         setTermStarts(new TreeMap<>(outline.getTermStartsMap()).headMap(index, true));
+    }
+
+    private void keepMemberships(LongPredicate byIndex) {
+        var kept = Maps.filterKeys(outline.getMembershipsMap(), byIndex::test);
+        change(next -> next.clearMemberships().putAllMemberships(kept));
     }
 
     private void setTermStarts(NavigableMap<Long, Long> termStarts) {

@@ -8,9 +8,12 @@ import static io.quorate.log.Fixtures.stage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
 import io.quorate.proto.api.History;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.proto.raft.Vote;
@@ -129,7 +132,12 @@ class StoreModelTest {
     }
 
     private void appendFrom(long first, long entryTerm, int size) {
-        List<Entry> added = entries(first, first + random.nextInt(12), entryTerm, size);
+        var membership = Membership.newBuilder().addVoters(Member.newBuilder().setAddress("from " + first));
+        List<Entry> added = entries(first, first + random.nextInt(12), entryTerm, size).stream()
+                .map(entry -> random.nextInt(10) == 0
+                        ? entry.toBuilder().setMembership(membership).build()
+                        : entry)
+                .toList();
         log.tailMap(first).clear();
         added.forEach(entry -> log.put(entry.getIndex(), entry));
         pending.add(new StoreChange.AppendEntries(added));
@@ -175,7 +183,15 @@ class StoreModelTest {
         });
         assertThat(store.recovered())
                 .isEqualTo(new StoredState(
-                        self, founding, vote, commit, List.copyOf(snapshots.values()), start, last(), termStarts));
+                        self,
+                        founding,
+                        vote,
+                        commit,
+                        List.copyOf(snapshots.values()),
+                        start,
+                        last(),
+                        termStarts,
+                        Maps.transformValues(Maps.filterValues(log, Entry::hasMembership), Entry::getMembership)));
         compareReads();
     }
 

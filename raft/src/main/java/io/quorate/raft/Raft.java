@@ -6,6 +6,8 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
@@ -14,6 +16,7 @@ import io.quorate.raft.election.Transfer;
 import io.quorate.raft.membership.Admission;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
+import io.quorate.raft.membership.Succession;
 import io.quorate.raft.reads.Reads;
 import io.quorate.raft.replication.Follower;
 import io.quorate.raft.replication.Leader;
@@ -55,6 +58,7 @@ public final class Raft {
     private final Outbox outbox;
     private final RaftLog log;
     private final Admission admission;
+    private final Succession succession;
     private final Election election;
     private final Follower follower;
     private final SnapshotReceiver snapshots;
@@ -70,8 +74,9 @@ public final class Raft {
         this.limits = limits;
         this.promises = new Promises(stored, writes);
         this.outbox = new Outbox(promises);
-        this.log = new RaftLog(stored, store, writes);
+        this.log = new RaftLog(stored, store, writes, voters);
         this.admission = new Admission(charter, promises, outbox, timing);
+        this.succession = new Succession(voters, log, timing);
         this.election = new Election(promises, voters, log, outbox, timing, random);
         this.follower = new Follower(log, outbox, limits);
         this.snapshots = new SnapshotReceiver(log, writes, outbox);
@@ -109,7 +114,7 @@ public final class Raft {
     private boolean startIfFounded(long nowMs) {
         Founding founding = promises.founding();
         if (founding != null && voters.all().isEmpty()) {
-            voters.set(founding.getMembership());
+            log.found(founding.getMembership());
             election.hurry(nowMs);
         }
         return founding != null;
@@ -215,6 +220,9 @@ public final class Raft {
         } else if (isStalled(nowMs) && voters.all().size() > 1) {
             stepDown("the disk has not finished a write in %d ms".formatted(writes.busyForMs(nowMs)), nowMs);
         }
+        if (leader != null && transfer == null) {
+            succession.advance(leader, nowMs);
+        }
     }
 
     public boolean canPropose() {
@@ -248,7 +256,7 @@ public final class Raft {
             writes.add(new StoreChange.DiscardSnapshot(snapshot.getIndex()));
         } else {
             log.addSnapshot(snapshot.setTerm(log.termAt(snapshot.getIndex()))
-                    .setMembership(voters.membership())
+                    .setMembership(log.membershipAt(snapshot.getIndex()))
                     .build());
         }
     }
@@ -294,7 +302,8 @@ public final class Raft {
         Replica known = election.leader();
         if (known != null) {
             reads.flushAsFollower(known, nowMs);
-        } else if (!isVoter()) {
+        } else {
+            // Even one that takes itself for a voter may have been replaced while it was away.
             admission.sayHello(nowMs);
         }
     }
@@ -333,6 +342,14 @@ public final class Raft {
 
     public boolean isVoter() {
         return voters.contains(self);
+    }
+
+    /** Whether that replica votes, and the change that brought it in, if any, is over. */
+    public boolean isSettledVoter(Replica replica) {
+        Membership committed = log.membershipAt(log.commitIndex());
+        List<Member> established =
+                committed.getOutgoingVotersCount() > 0 ? committed.getOutgoingVotersList() : committed.getVotersList();
+        return established.stream().anyMatch(member -> member.getReplica().equals(replica));
     }
 
     public boolean isLeader() {

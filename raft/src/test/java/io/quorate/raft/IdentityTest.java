@@ -62,7 +62,7 @@ class IdentityTest {
     void m4_theWipedFirstFounderRejoinsInsteadOfFoundingAgain() {
         cluster.propose(A, "kept").wipe(A).elect(B).pass(TIMEOUT);
 
-        assertThat(cluster.raft(A).isVoter()).isFalse();
+        assertThat(cluster.raft(A).founding()).isEqualTo(cluster.raft(B).founding());
         assertThat(cluster.appliedOn(A)).containsExactly("kept");
     }
 

@@ -6,6 +6,7 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.state.LogView;
 import io.quorate.raft.store.MemoryStore;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +17,18 @@ import java.util.TreeMap;
 /** Checks Raft's safety after every step of every {@link Scenario}, whatever else the story is about. */
 final class Referee {
     private final List<MemoryStore> voterDisks;
+    private final int size;
     private final Map<Long, Replica> leaderOfTerm = new HashMap<>();
     private final NavigableMap<Long, Entry> committed = new TreeMap<>();
     private final Map<Raft, Long> checkedIndex = new HashMap<>();
 
     Referee(List<MemoryStore> voterDisks) {
-        this.voterDisks = voterDisks;
+        this.voterDisks = new ArrayList<>(voterDisks);
+        this.size = voterDisks.size();
+    }
+
+    void addDisk(MemoryStore replacement) {
+        voterDisks.add(replacement);
     }
 
     void check(Raft raft) {
@@ -43,9 +50,13 @@ final class Referee {
         assertThat(committed.computeIfAbsent(entry.getIndex(), index -> entry))
                 .as("the one entry committed at %d", entry.getIndex())
                 .isEqualTo(entry);
-        assertThat(voterDisks.stream().filter(disk -> disk.holds(entry)).count())
+        assertThat(voterDisks.stream()
+                        .filter(disk -> disk.holds(entry))
+                        .map(MemoryStore::nodeId)
+                        .distinct()
+                        .count())
                 .as("voters that have synced committed entry %d", entry.getIndex())
-                .isGreaterThan(voterDisks.size() / 2);
+                .isGreaterThan(size / 2);
     }
 
     Collection<Entry> committedThrough(long index) {

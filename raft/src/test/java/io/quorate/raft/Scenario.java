@@ -216,6 +216,7 @@ final class Scenario {
     /** Restarts the node on a blank disk. */
     Scenario wipe(int node) {
         machines.put(node, new Machine(node, machines.get(node).charter));
+        referee.addDisk(store(node));
         return restart(node);
     }
 

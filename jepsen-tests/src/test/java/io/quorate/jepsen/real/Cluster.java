@@ -105,15 +105,18 @@ final class Cluster implements AutoCloseable {
         return controllerAddresses.values().stream().map(Address::toString).collect(Collectors.joining(","));
     }
 
+    void startController(int id) {
+        var arguments = new ArrayList<Object>(
+                List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
+        arguments.addAll(controllerOptions);
+        controllers.put(id, run(arguments.toArray()));
+    }
+
+    /** Starts those that are not running, and waits until the leader is in touch with all. */
     void startControllers() {
         controllerIds().stream()
                 .filter(id -> !controllers.containsKey(id) || !controller(id).isRunning())
-                .forEach(id -> {
-                    var arguments = new ArrayList<Object>(
-                            List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
-                    arguments.addAll(controllerOptions);
-                    controllers.put(id, run(arguments.toArray()));
-                });
+                .forEach(this::startController);
         eventually(() -> assertThat(status().getMembersList()).allMatch(QuorumStatus.Member::getReachable));
     }
 

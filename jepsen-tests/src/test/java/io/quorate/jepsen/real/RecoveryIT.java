@@ -95,21 +95,27 @@ class RecoveryIT extends ClusterTest {
     }
 
     @Test
-    void m4AControllerOnABlankDiskServesReadsButDoesNotVote() throws IOException {
+    void m4AControllerOnABlankDiskGetsItsVoteBackButNeverByItself() throws IOException {
         start(3);
         cluster.ask("config set cluster app.kept=yes").succeeds();
         int wiped = cluster.anyFollower();
+        int leader = cluster.leader();
         cluster.controller(wiped).close();
+        cluster.controller(leader).close();
         MoreFiles.deleteRecursively(cluster.dataDir(wiped), RecursiveDeleteOption.ALLOW_INSECURE);
-        cluster.startControllers();
+        cluster.startController(wiped);
+        eventually(() -> assertThat(cluster.controller(wiped).stderr()).contains("is a learner"));
+        cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3, "QUORUM_UNAVAILABLE");
 
-        eventually(() -> assertThat(cluster.status().getMembers(wiped - 1).getRole())
-                .isEqualTo(QuorumStatus.Member.Role.LEARNER));
-        assertThat(cluster.ask("config get cluster --json --quorum", cluster.controllerAddress(wiped))
+        cluster.startControllers();
+        eventually(() -> assertThat(cluster.status().getMembersList())
+                .allMatch(member -> member.getRole() != QuorumStatus.Member.Role.LEARNER));
+        cluster.ask("quorum transfer " + wiped).succeeds();
+        cluster.ask("config set cluster app.moved=yes").succeeds();
+        cluster.controller(leader).close();
+        assertThat(cluster.ask("config get cluster --json")
                         .json(Configs.getDefaultInstance())
                         .getConfigsMap())
                 .containsEntry("app.kept", "yes");
-        cluster.controller(cluster.leader()).close();
-        cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3, "QUORUM_UNAVAILABLE");
     }
 }

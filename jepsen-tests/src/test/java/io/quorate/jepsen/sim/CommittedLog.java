@@ -6,6 +6,7 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.Messages;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.Membership;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +21,13 @@ final class CommittedLog {
     private final List<Entry> entries = new ArrayList<>();
     private final NavigableMap<Long, Batch> batches = new TreeMap<>();
     private final NavigableMap<Long, MetadataImage> images = new TreeMap<>(Map.of(-1L, MetadataImage.EMPTY));
+
+    private Membership membership;
+
+    /** Null if it is still the founders. */
+    Membership membership() {
+        return membership;
+    }
 
     long lastIndex() {
         return entries.size();
@@ -51,6 +59,7 @@ final class CommittedLog {
 
     void add(Entry entry) {
         entries.add(entry);
+        membership = entry.hasMembership() ? entry.getMembership() : membership;
         if (entry.hasData()) {
             Batch batch = Messages.parse(Batch.parser(), entry.getData());
             MetadataImage image = imageAt(lastOffset()).apply(batch, entry.getTerm());

@@ -75,13 +75,11 @@ enum Fault {
         }
     }
 
-    /** A wiped voter returns as a learner, so a majority must keep their disks, and must know of the founding. */
+    /** A wiped voter returns as a learner, so the others must be a majority until it has its vote back. */
     private static void wipe(SimCluster cluster) {
         SimController victim = controller(cluster);
         long keeping = cluster.controllers.stream()
-                .filter(other -> other != victim
-                        && !other.wiped
-                        && other.store.recovered().founding() != null)
+                .filter(other -> other != victim && other.holdsItsVote(cluster.log))
                 .count();
         if (keeping > cluster.controllers.size() / 2) {
             victim.wipe();

@@ -23,6 +23,7 @@ final class RaftChecker {
     private record Content(Entry entry, long previousTerm) {}
 
     private final CommittedLog committed;
+    private final int voters;
     private final List<MemoryStore> voterDisks = new ArrayList<>();
     private final Map<Long, Replica> leaders = new HashMap<>();
     private final Map<Position, Content> contents = new HashMap<>();
@@ -30,7 +31,8 @@ final class RaftChecker {
     /** For each term, the highest index that was first seen committed in it. */
     private final NavigableMap<Long, Long> committedByTerm = new TreeMap<>();
 
-    RaftChecker(CommittedLog committed) {
+    RaftChecker(CommittedLog committed, int voters) {
+        this.voters = voters;
         this.committed = committed;
     }
 
@@ -124,12 +126,10 @@ final class RaftChecker {
                 if (index > committed.lastIndex()) {
                     long copies = voterDisks.stream()
                             .filter(disk -> disk.holds(entry))
+                            .map(MemoryStore::nodeId)
+                            .distinct()
                             .count();
-                    verify(
-                            copies > voterDisks.size() / 2,
-                            "Entry %s is committed, but synced on %s disks",
-                            index,
-                            copies);
+                    verify(copies > voters / 2, "Entry %s is committed, but synced on %s disks", index, copies);
                     committed.add(entry);
                     committedByTerm.put(raft.term(), index);
                 }

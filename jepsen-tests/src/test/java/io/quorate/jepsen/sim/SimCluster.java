@@ -29,7 +29,7 @@ final class SimCluster {
     final SimNetwork network;
     final NodeSettings settings;
     final CommittedLog log = new CommittedLog();
-    final RaftChecker raftChecker = new RaftChecker(log);
+    final RaftChecker raftChecker;
     final CallChecker callChecker = new CallChecker(log);
     final List<SimController> controllers = new ArrayList<>();
     final List<SimBroker> brokers = new ArrayList<>();
@@ -37,6 +37,7 @@ final class SimCluster {
 
     SimCluster(long seed, int voters) {
         world = new World(seed);
+        raftChecker = new RaftChecker(log, voters);
         network = new SimNetwork(world);
         var addresses = new TreeMap<Integer, Address>();
         IntStream.rangeClosed(1, voters).forEach(id -> addresses.put(id, new Address("controller" + id, 1)));
@@ -98,6 +99,9 @@ final class SimCluster {
         for (SimController controller : controllers) {
             if (controller.node.state().image().offset() != image.offset()) {
                 return controller.name + " is behind";
+            }
+            if (!controller.holdsItsVote(log)) {
+                return controller.name + " has no vote";
             }
         }
         for (int id = 1; id <= BROKERS; id++) {

@@ -1,6 +1,10 @@
 package io.quorate.jepsen.sim;
 
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.Replica;
 import io.quorate.raft.store.MemoryStore;
+import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
 import io.quorate.server.core.Node;
 import io.quorate.server.core.NodeSettings;
@@ -36,6 +40,23 @@ final class SimController extends SimHost {
         crash(true);
         store = new MemoryStore(nodeId, world.random().nextLong());
         wiped = true;
+        checker.addVoterDisk(store);
+    }
+
+    /** Whether the present disk is a voter for good, as far as the committed log goes. */
+    boolean holdsItsVote(CommittedLog log) {
+        StoredState stored = store.recovered();
+        Membership changed = log.membership();
+        return stored.founding() != null
+                && (changed == null
+                        ? !wiped
+                        : isAmong(changed.getVotersList(), stored.self())
+                                && (changed.getOutgoingVotersCount() == 0
+                                        || isAmong(changed.getOutgoingVotersList(), stored.self())));
+    }
+
+    private static boolean isAmong(List<Member> members, Replica replica) {
+        return members.stream().anyMatch(member -> member.getReplica().equals(replica));
     }
 
     @Override

@@ -45,7 +45,7 @@ class SimulationTest {
         reached("three elections", cluster.raftChecker.elections() >= 3);
         reached("a snapshot install", disks.stream().anyMatch(disk -> disk.installs() > 0));
         reached("a truncated log", disks.stream().anyMatch(disk -> disk.truncations() > 0));
-        reached("a learner", cluster.controllers.stream().anyMatch(controller -> controller.wiped));
+        reached("a replaced voter", cluster.log.membership() != null);
         reached("an unknown outcome", cluster.callChecker.count(Reason.OUTCOME_UNKNOWN) > 0);
         reached(
                 "a forgotten client",

@@ -128,7 +128,8 @@ public final class Election {
                 ? Long.compare(request.getLastIndex(), log.lastIndex())
                 : Long.compare(request.getLastTerm(), log.lastTerm());
         // Only a candidate with all that we hold can have everything that is committed (thesis §3.6.1).
-        boolean eligible = logOrder >= 0 && voters.contains(self) && voters.contains(candidate);
+        // Who is a voter is for the candidate to judge: our own membership may be out of date (thesis §4.1).
+        boolean eligible = logOrder >= 0;
         boolean preVote = request.getPreVoteAttempt() != 0;
         boolean granted = eligible && (preVote ? !hasLiveLeader(nowMs) : promises.canVoteFor(candidate));
         if (granted && !preVote) {

@@ -81,7 +81,7 @@ public final class Admission {
         return conflict == null ? null : "it runs with " + conflict;
     }
 
-    /** Called while this node is blank, or is a learner that no leader sends to. */
+    /** Called while this node is blank, or no leader sends to it. */
     public void sayHello(long nowMs) {
         if (nowMs < helloAtMs) {
             return;

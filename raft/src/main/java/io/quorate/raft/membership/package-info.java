@@ -1,4 +1,4 @@
-/** Who belongs: founding a cluster, finding it again with a blank disk, and turning strangers away. */
+/** Who belongs: founding a cluster, returning to it with a blank disk, and turning strangers away. */
 @NullMarked
 package io.quorate.raft.membership;
 

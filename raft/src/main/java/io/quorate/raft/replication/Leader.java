@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.common.base.VerifyException;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.state.Limits;
@@ -64,15 +65,39 @@ public final class Leader {
         }
     }
 
+    /** Appends a membership, which is in force at once. Those whom it leaves out are sent nothing more. */
+    public void changeMembership(Membership next) {
+        List<Replica> before = voters.all();
+        proposed.add(nextEntry().setMembership(next).build());
+        appendProposed();
+        followers.keySet().removeIf(replica -> before.contains(replica) && !voters.contains(replica));
+    }
+
+    public boolean isSilent(Replica follower, long nowMs) {
+        return progressOf(follower).isSilent(nowMs);
+    }
+
     public Collection<Progress> followers() {
         return Collections.unmodifiableCollection(followers.values());
     }
 
     public long propose(ByteString data) {
-        long index = log.lastIndex() + proposed.size() + 1;
-        proposed.add(
-                Entry.newBuilder().setIndex(index).setTerm(term).setData(data).build());
-        return index;
+        Entry entry = nextEntry().setData(data).build();
+        proposed.add(entry);
+        return entry.getIndex();
+    }
+
+    private Entry.Builder nextEntry() {
+        return Entry.newBuilder()
+                .setIndex(log.lastIndex() + proposed.size() + 1)
+                .setTerm(term);
+    }
+
+    private void appendProposed() {
+        if (!proposed.isEmpty()) {
+            log.append(proposed);
+            proposed = new ArrayList<>();
+        }
     }
 
     public void onMessage(PeerMessage message, long nowMs) {
@@ -125,10 +150,7 @@ public final class Leader {
     }
 
     public void flush(long nowMs) {
-        if (!proposed.isEmpty()) {
-            log.append(proposed);
-            proposed = new ArrayList<>();
-        }
+        appendProposed();
         for (Progress follower : followers.values()) {
             follower.flush(readRound, nowMs);
         }

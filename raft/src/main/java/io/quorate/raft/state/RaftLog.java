@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.store.StoreChange;
 import io.quorate.raft.store.StoreReader;
@@ -19,11 +20,15 @@ import java.util.TreeMap;
 public final class RaftLog implements LogView {
     private final StoreReader store;
     private final WriteQueue writes;
+    private final Voters voters;
     private final LogTail tail;
     private final List<SnapshotMeta> snapshots;
 
     /** The first index of each term from {@link #startIndex} on, and the term. */
     private final NavigableMap<Long, Long> termStarts;
+
+    /** The membership at {@link #startIndex}, and each later one. The last is in force, committed or not (thesis §4.1). */
+    private final NavigableMap<Long, Membership> memberships;
 
     private long startIndex;
     private long lastTerm;
@@ -33,7 +38,8 @@ public final class RaftLog implements LogView {
     private long durableAfterWrite;
     private long installWrite;
 
-    public RaftLog(StoredState stored, StoreReader store, WriteQueue writes) {
+    public RaftLog(StoredState stored, StoreReader store, WriteQueue writes, Voters voters) {
+        this.voters = voters;
         this.store = store;
         this.writes = writes;
         this.tail = new LogTail(stored.lastIndex() + 1);
@@ -45,7 +51,31 @@ public final class RaftLog implements LogView {
         this.commitIndex = Math.max(stored.commitIndex(), newestSnapshot().getIndex());
         this.savedCommitIndex = commitIndex;
         this.durableIndex = stored.lastIndex();
+        this.memberships = new TreeMap<>(stored.memberships());
+        if (startIndex > 0) {
+            memberships.put(startIndex, snapshots.get(0).getMembership());
+        }
         verify(commitIndex <= durableIndex, "commit %s is past the stored log's end, %s", commitIndex, durableIndex);
+    }
+
+    /** Puts the voters in force, once the node knows who founded its cluster. */
+    public void found(Membership founders) {
+        if (startIndex == 0) {
+            memberships.put(0L, founders);
+        }
+        updateVoters();
+    }
+
+    public long membershipIndex() {
+        return memberships.lastKey();
+    }
+
+    public Membership membershipAt(long index) {
+        return verifyNotNull(memberships.floorEntry(index)).getValue();
+    }
+
+    private void updateVoters() {
+        voters.set(memberships.lastEntry().getValue());
     }
 
     @Override
@@ -119,6 +149,10 @@ public final class RaftLog implements LogView {
                 termStarts.put(entry.getIndex(), lastTerm);
             }
             tail.add(entry);
+            if (entry.hasMembership()) {
+                memberships.put(entry.getIndex(), entry.getMembership());
+                updateVoters();
+            }
         }
         writes.add(new StoreChange.AppendEntries(entries));
     }
@@ -128,6 +162,8 @@ public final class RaftLog implements LogView {
         tail.dropFrom(index);
         termStarts.tailMap(index, true).clear();
         lastTerm = termStarts.lastEntry().getValue();
+        memberships.tailMap(index, true).clear();
+        updateVoters();
         distrustAfter(index - 1);
     }
 
@@ -198,6 +234,7 @@ public final class RaftLog implements LogView {
         distrustAfter(commitIndex);
         tail.restartAt(snapshot.getIndex() + 1);
         termStarts.clear();
+        memberships.clear();
         snapshots.clear();
         snapshots.add(snapshot);
         startAfter(snapshot);
@@ -210,5 +247,8 @@ public final class RaftLog implements LogView {
         startIndex = snapshot.getIndex();
         termStarts.headMap(startIndex, false).clear();
         termStarts.put(startIndex, snapshot.getTerm());
+        memberships.headMap(startIndex, false).clear();
+        memberships.put(startIndex, snapshot.getMembership());
+        updateVoters();
     }
 }

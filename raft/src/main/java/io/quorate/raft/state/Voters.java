@@ -10,14 +10,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Who votes, and what counts as a majority of them. Empty while the node is blank. */
+/**
+ * Who votes, and what counts as a majority of them. Empty while the node is blank.
+ *
+ * <p>During a change there are two sets, and a decision needs a majority of each (joint consensus, thesis §4.3).
+ */
 public final class Voters {
     private static final Set<Integer> SIZES = Set.of(1, 3, 5, 7);
 
     private Membership membership = Membership.getDefaultInstance();
-    private List<Replica> replicas = List.of();
+    private List<Replica> incoming = List.of();
+    private List<Replica> outgoing = List.of();
+    private List<Replica> all = List.of();
 
     /**
      * Refuses a size that makes a poor quorum.
@@ -33,27 +40,37 @@ public final class Voters {
         checkArgument(SIZES.contains(size), "A quorum has 1, 3, 5 or 7 voters, not %s: %s.", size, reason);
     }
 
-    public void set(Membership membership) {
+    void set(Membership membership) {
         this.membership = membership;
-        this.replicas =
+        this.incoming =
                 membership.getVotersList().stream().map(Member::getReplica).toList();
+        this.outgoing = membership.getOutgoingVotersList().stream()
+                .map(Member::getReplica)
+                .toList();
+        this.all =
+                Stream.concat(outgoing.stream(), incoming.stream()).distinct().toList();
     }
 
     public Membership membership() {
         return membership;
     }
 
-    /** Ordered by node id. */
+    public boolean isJoint() {
+        return !outgoing.isEmpty();
+    }
+
+    /** Of both sets, newcomers last. */
     public List<Replica> all() {
-        return replicas;
+        return all;
     }
 
     public boolean contains(Replica replica) {
-        return replicas.contains(replica);
+        return all.contains(replica);
     }
 
+    /** The voter with that id, or the one that will have it once a change is over. */
     public @Nullable Replica withId(int nodeId) {
-        return replicas.stream()
+        return incoming.stream()
                 .filter(voter -> voter.getNodeId() == nodeId)
                 .findAny()
                 .orElse(null);
@@ -65,9 +82,14 @@ public final class Voters {
 
     /** The highest value that a majority of the voters have reached. */
     public long reachedByMajority(ToLongFunction<Replica> valueOf) {
-        long[] values = new long[replicas.size()];
+        long reached = reachedByMajority(incoming, valueOf);
+        return isJoint() ? Math.min(reached, reachedByMajority(outgoing, valueOf)) : reached;
+    }
+
+    private static long reachedByMajority(List<Replica> set, ToLongFunction<Replica> valueOf) {
+        long[] values = new long[set.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = valueOf.applyAsLong(replicas.get(i));
+            values[i] = valueOf.applyAsLong(set.get(i));
         }
         Arrays.sort(values);
         return values[(values.length - 1) / 2];

@@ -1,10 +1,12 @@
 package io.quorate.raft.store;
 
 import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.proto.raft.Vote;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param startIndex the index just before the log's first entry: 0, or that of the oldest snapshot
  * @param lastIndex equal to {@code startIndex} if the log is empty
  * @param termStarts for each term that has entries in the log, the first one's index and the term
+ * @param memberships the log's membership entries, by index
  */
 public record StoredState(
         Replica self,
@@ -26,4 +29,5 @@ public record StoredState(
         List<SnapshotMeta> snapshots,
         long startIndex,
         long lastIndex,
-        NavigableMap<Long, Long> termStarts) {}
+        NavigableMap<Long, Long> termStarts,
+        Map<Long, Membership> memberships) {}

@@ -4,6 +4,7 @@ import static com.google.common.base.Verify.verify;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.raft.Entry;
@@ -50,6 +51,10 @@ public final class MemoryStore implements RaftStore {
         return entry.getIndex() <= startIndex || entry.equals(entries.get(entry.getIndex()));
     }
 
+    public int nodeId() {
+        return self.getNodeId();
+    }
+
     public int installs() {
         return installs;
     }
@@ -67,7 +72,16 @@ public final class MemoryStore implements RaftStore {
             }
         }
         return new StoredState(
-                self, founding, vote, commitIndex, List.copyOf(snapshots), startIndex, lastIndex(), termStarts);
+                self,
+                founding,
+                vote,
+                commitIndex,
+                List.copyOf(snapshots),
+                startIndex,
+                lastIndex(),
+                termStarts,
+                Map.copyOf(
+                        Maps.transformValues(Maps.filterValues(entries, Entry::hasMembership), Entry::getMembership)));
     }
 
     @Override

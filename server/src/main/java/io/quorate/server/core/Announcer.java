@@ -72,7 +72,7 @@ final class Announcer {
         } else {
             LOG.warn(
                     "Controller {} is a learner in {}: this is not the data directory that it voted with,"
-                            + " so it serves reads but counts toward no majority",
+                            + " so it counts toward no majority until it has caught up",
                     raft.self().getNodeId(),
                     cluster);
         }

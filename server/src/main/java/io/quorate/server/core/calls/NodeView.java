@@ -92,7 +92,7 @@ public final class NodeView {
         // A learner comes after the voter whose id it has taken, and is shown in its place.
         for (Progress follower : raft.followers()) {
             if (follower.replica().getNodeId() == nodeId) {
-                isLearner = !follower.replica().equals(raft.voterWithId(nodeId));
+                isLearner = !raft.isSettledVoter(follower.replica());
                 member.setReachable(peers.isConnected(nodeId) && follower.isReachable(clock.nowMs()))
                         .setLag(Math.max(0, raft.log().commitIndex() - follower.durableIndex()));
             }
