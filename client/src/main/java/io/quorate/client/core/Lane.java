@@ -50,6 +50,9 @@ final class Lane implements Uplink.Listener<Replies> {
     private long resumeAtMs;
     private long streamsOpened;
 
+    /** When the oldest call last got its outcome. That is progress for every call behind it. */
+    private long queueMovedAtMs;
+
     Lane(ClientContext context, Preference preference) {
         this.context = context;
         this.scheduler = context.environment().scheduler();
@@ -153,6 +156,9 @@ final class Lane implements Uplink.Listener<Replies> {
             retry(call, reply.getFailure());
             return;
         }
+        if (call == oldest()) {
+            queueMovedAtMs = scheduler.monotonicMs();
+        }
         pending.remove(call.id);
         uplink.trust(true);
         pauseMs = FIRST_PAUSE_MS;
@@ -195,7 +201,7 @@ final class Lane implements Uplink.Listener<Replies> {
 
     void tick() {
         long nowMs = scheduler.monotonicMs();
-        while (!pending.isEmpty() && oldest().deadlineMs <= nowMs) {
+        while (!pending.isEmpty() && Math.max(oldest().deadlineMs, queueMovedAtMs + context.timeoutMs()) <= nowMs) {
             giveUp(oldest(), "Gave up after %d ms. %s".formatted(context.timeoutMs(), whyStuck(oldest())));
         }
         // Calls that timed out unsent would otherwise pile up for as long as the quorum is away.

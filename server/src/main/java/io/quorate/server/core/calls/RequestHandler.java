@@ -39,6 +39,7 @@ public final class RequestHandler {
 
     private final Deque<Call> forLeader = new ArrayDeque<>();
     private long queuedBytes;
+    private long queueMovedAtMs;
     private @Nullable Leadership leadership;
     private long grantedTicket;
 
@@ -101,6 +102,7 @@ public final class RequestHandler {
 
     /** Decides or forwards what is queued. Called before Raft's flush, which sends what this proposes. */
     public void dispatch(long nowMs) {
+        int queued = forLeader.size();
         Replica leader = raft.leader();
         forwarder.check(leader, nowMs);
         followRole(nowMs);
@@ -109,6 +111,7 @@ public final class RequestHandler {
         } else if (leader != null && !raft.isLeader()) {
             forward(leader, nowMs);
         }
+        queueMovedAtMs = forLeader.size() < queued ? nowMs : queueMovedAtMs;
     }
 
     /** Whether another {@link #dispatch} would get further with no new input. */
@@ -192,7 +195,8 @@ public final class RequestHandler {
     public void expire(long nowMs) {
         long arrivedBeforeMs = nowMs - 3 * settings.timing().electionMs();
         reads.expire(arrivedBeforeMs);
-        while (!forLeader.isEmpty() && forLeader.element().arrivedAtMs() < arrivedBeforeMs) {
+        // A queue that moves is left alone: its calls would only come back, and stand further behind.
+        while (!forLeader.isEmpty() && Math.max(forLeader.element().arrivedAtMs(), queueMovedAtMs) < arrivedBeforeMs) {
             if (leadership == null) {
                 dequeue().fail(Reason.QUORUM_UNAVAILABLE, view.whyLeaderless());
             } else {
