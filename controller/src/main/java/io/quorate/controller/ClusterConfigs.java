@@ -2,12 +2,13 @@ package io.quorate.controller;
 
 import com.google.common.collect.ImmutableMap;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.metadata.keys.ValueRule;
 import java.util.Objects;
 
 /**
- * The configs of the cluster and its brokers that have a meaning here. Any other key is taken unchecked, as Kafka's
- * controller takes it: only the brokers know what they accept.
+ * The configs of the cluster and its brokers that have a meaning here or to topics. Any other key is taken unchecked,
+ * as Kafka's controller takes it: only the brokers know what they accept.
  */
 final class ClusterConfigs {
     static final String TIERED_STORAGE = "remote.log.storage.system.enable";
@@ -15,21 +16,24 @@ final class ClusterConfigs {
     private static final String PARTITIONS = "num.partitions";
     private static final String REPLICATION_FACTOR = "default.replication.factor";
     private static final String TOPIC_DELETION = "delete.topic.enable";
+    private static final String REBALANCING = "auto.leader.rebalance.enable";
+    private static final String REBALANCE_SECONDS = "leader.imbalance.check.interval.seconds";
+    private static final long DEFAULT_REBALANCE_SECONDS = 300;
 
     private static final ImmutableMap<String, ValueRule> RULES = ImmutableMap.<String, ValueRule>builder()
             .put(PARTITIONS, ValueRule.between(1, Limits.MAX_PARTITIONS_PER_TOPIC))
-            .put(REPLICATION_FACTOR, ValueRule.between(1, Limits.MAX_BROKERS))
+            .put(REPLICATION_FACTOR, ValueRule.between(1, Limits.MAX_REPLICAS_PER_PARTITION))
             .put(TOPIC_DELETION, ValueRule.BOOLEAN)
             .put(TIERED_STORAGE, ValueRule.BOOLEAN)
-            .put("min.insync.replicas", ValueRule.intFrom(1))
-            .put("unclean.leader.election.enable", ValueRule.BOOLEAN)
-            .put("auto.leader.rebalance.enable", ValueRule.BOOLEAN)
+            .put(REBALANCING, ValueRule.BOOLEAN)
+            .put(REBALANCE_SECONDS, ValueRule.intFrom(1))
             .buildOrThrow();
 
     private ClusterConfigs() {}
 
     static ValueRule ruleFor(String key) {
-        return Objects.requireNonNullElse(RULES.get(key), ValueRule.ANYTHING);
+        TopicKeys.Key inherited = TopicKeys.inheritedFrom(key);
+        return inherited != null ? inherited.rule() : Objects.requireNonNullElse(RULES.get(key), ValueRule.ANYTHING);
     }
 
     static int defaultPartitions(MetadataImage tip) {
@@ -46,5 +50,16 @@ final class ClusterConfigs {
 
     static boolean hasTieredStorage(MetadataImage tip) {
         return ValueRule.isTrue(tip.clusterConfigs().get(TIERED_STORAGE));
+    }
+
+    static boolean rebalancesLeaders(MetadataImage tip) {
+        return ValueRule.isTrue(tip.clusterConfigs().getOrDefault(REBALANCING, "true"));
+    }
+
+    static long rebalanceIntervalMs(MetadataImage tip) {
+        // Older logs took this key unchecked.
+        String seconds = tip.clusterConfigs().get(REBALANCE_SECONDS);
+        boolean usable = seconds != null && ruleFor(REBALANCE_SECONDS).accepts(seconds);
+        return 1_000 * ValueRule.number(usable ? seconds : null, DEFAULT_REBALANCE_SECONDS);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides for one term of leadership. Every call is given the <i>tip</i>: the image after all that this leader has
- * appended, committed or not. So the caller must append each {@link Decision.Append} before it calls again.
+ * appended, committed or not. So the caller must append each chore before it calls again.
  *
  * <p>Times are in milliseconds, from any one clock that does not go back.
  */
@@ -24,7 +24,9 @@ public final class Controller {
     private final Registrations registrations;
     private final Heartbeats heartbeats;
     private final Sweeps sweeps;
+    private final Rebalancing rebalancing;
     private final Topics topics;
+    private final RandomGenerator random;
 
     /** Grants every unfenced broker a full session, as its heartbeats have been going to another leader. */
     public Controller(
@@ -33,7 +35,9 @@ public final class Controller {
         registrations = new Registrations(history, sessions);
         heartbeats = new Heartbeats(sessions);
         sweeps = new Sweeps(settings.maxBatchRecords());
+        rebalancing = new Rebalancing(settings.maxBatchRecords(), nowMs);
         topics = new Topics(random);
+        this.random = random;
     }
 
     /**
@@ -62,7 +66,10 @@ public final class Controller {
         return sessions.slowestOffset(tip, broker -> !broker.fenced());
     }
 
-    /** Decides any write, however malformed. Making its retries take effect once is the caller's concern. */
+    /**
+     * Decides any write, however malformed. It only draws random numbers, so a dry run may drop the decision. Making
+     * retries take effect once is the caller's concern.
+     */
     public Decision decide(MetadataImage tip, Write write, long nowMs) {
         sessions.advanceTo(nowMs);
         try {
@@ -73,7 +80,14 @@ public final class Controller {
                 case REGISTER_BROKER -> registrations.decide(tip, write.getRegisterBroker());
                 case HEARTBEAT -> heartbeats.decide(tip, write.getHeartbeat());
                 case ALTER_ISR -> IsrChanges.decide(tip, write.getAlterIsr());
-                case ADD_PARTITIONS, REASSIGN_PARTITION, ELECT_LEADERS, UNREGISTER_BROKER, ADD_ACLS, REMOVE_ACLS, CHANGE_NOT_SET ->
+                case ADD_PARTITIONS -> topics.addPartitions(tip, write.getAddPartitions());
+                case REASSIGN_PARTITION -> Reassignments.decide(tip, write.getReassignPartition());
+                case ELECT_LEADERS -> ElectionRequests.decide(tip, write.getElectLeaders());
+                case UNREGISTER_BROKER ->
+                    sweeps.unregister(tip, write.getUnregisterBroker().getBrokerId());
+                case ADD_ACLS -> AclChanges.add(tip, write.getAddAcls(), random);
+                case REMOVE_ACLS -> AclChanges.remove(tip, write.getRemoveAcls());
+                case CHANGE_NOT_SET ->
                     throw new Refusal(
                             Reason.INVALID_REQUEST,
                             "The write has no change that this controller knows. Set one, or upgrade the quorum.");
@@ -89,11 +103,10 @@ public final class Controller {
      */
     public Decision.@Nullable Append nextChore(MetadataImage tip, long nowMs) {
         sessions.advanceTo(nowMs);
-        if (tip.features().isEmpty()) {
-            return Features.founding();
-        }
-        // Fencing comes first, so that no sweep elects a broker that is already known to be gone.
-        Decision.Append fencing = heartbeats.fenceNextExpired(tip);
-        return fencing != null ? fencing : sweeps.nextBatch(tip);
+        Decision.Append chore = Features.nextBatch(tip);
+        // Fencing comes before any election, so that none goes to a broker that is already known to be gone.
+        chore = chore != null ? chore : heartbeats.fenceNextExpired(tip);
+        chore = chore != null ? chore : sweeps.nextBatch(tip);
+        return chore != null ? chore : rebalancing.nextBatch(tip, nowMs);
     }
 }

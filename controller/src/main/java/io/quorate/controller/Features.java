@@ -1,30 +1,125 @@
 package io.quorate.controller;
 
+import static io.quorate.metadata.Refusal.quote;
+
 import com.google.common.collect.ImmutableMap;
+import com.google.protobuf.UnknownFieldSet;
+import io.quorate.metadata.Broker;
+import io.quorate.metadata.ConfigResources;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Refusal;
+import io.quorate.metadata.keys.TopicKeys;
+import io.quorate.proto.api.FeatureRange;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.FeatureLevelRecord;
 import io.quorate.proto.log.MetadataRecord;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The feature levels that a cluster is founded with. */
+/** The feature levels that a cluster runs at, and the brokers that can run with them. */
 final class Features {
-    /**
-     * Kafka 4.4's defaults, then our own. Kafka's brokers need {@code metadata.version} first. Eligible leader replicas
-     * stay off, since this controller does not keep them.
-     */
-    private static final ImmutableMap<String, Integer> FOUNDING_LEVELS = ImmutableMap.of(
-            "metadata.version", 33,
-            "transaction.version", 2,
-            "group.version", 1,
-            "share.version", 2,
-            "streams.version", 1,
-            "quorate.version", 1);
+    private static final String METADATA_VERSION = "metadata.version";
+    private static final String ELIGIBLE_LEADERS = "eligible.leader.replicas.version";
+
+    /** Kafka 4.4's defaults, then our own. Kafka's brokers need {@code metadata.version} first. */
+    private static final ImmutableMap<String, Integer> LEVELS = ImmutableMap.of(
+            METADATA_VERSION,
+            33,
+            "transaction.version",
+            2,
+            "group.version",
+            1,
+            "share.version",
+            2,
+            "streams.version",
+            1,
+            MetadataImage.FORMAT_FEATURE,
+            2);
 
     private Features() {}
 
-    static Decision.Append founding() {
+    /** Founds the cluster, or raises one that was founded without eligible leaders. Null once that is done. */
+    static Decision.@Nullable Append nextBatch(MetadataImage tip) {
+        if (tip.features().containsKey(ELIGIBLE_LEADERS)) {
+            return null;
+        }
         Records records = new Records();
-        FOUNDING_LEVELS.forEach((name, level) -> records.add(MetadataRecord.newBuilder()
-                .setFeatureLevel(FeatureLevelRecord.newBuilder().setName(name).setLevel(level))));
-        return records.append(Cause.CLUSTER_FOUNDED);
+        LEVELS.forEach((name, level) -> raise(tip, name, level, records));
+        // Every broker must apply the minimum that the controller reckons with, and none a default of its own.
+        if (!tip.clusterConfigs().containsKey(TopicKeys.MIN_IN_SYNC)) {
+            records.add(ConfigChanges.recordFor(ConfigResources.CLUSTER, TopicKeys.MIN_IN_SYNC, "1"));
+        }
+        for (Broker broker : tip.brokers()) {
+            if (tip.brokerConfigs(broker.id()).containsKey(TopicKeys.MIN_IN_SYNC)) {
+                records.add(ConfigChanges.recordFor(ConfigResources.broker(broker.id()), TopicKeys.MIN_IN_SYNC, null));
+            }
+        }
+        raise(tip, ELIGIBLE_LEADERS, 1, records);
+        Sweeps.beginForConfigs(tip, records);
+        return records.append(tip.features().isEmpty() ? Cause.CLUSTER_FOUNDED : Cause.FEATURES_RAISED);
+    }
+
+    private static void raise(MetadataImage tip, String name, int level, Records records) {
+        if (tip.features().getOrDefault(name, 0) < level) {
+            records.add(MetadataRecord.newBuilder()
+                    .setFeatureLevel(
+                            FeatureLevelRecord.newBuilder().setName(name).setLevel(level)));
+        }
+    }
+
+    /** A broker's ranges as they are to be logged, if it can run here. One that lists none is taken at its word. */
+    static Collection<FeatureRange> readSupported(MetadataImage tip, List<FeatureRange> listed) {
+        Limits.require("The broker lists", listed.size(), "features", Limits.MAX_FEATURES_PER_BROKER, "List fewer.");
+        Map<String, FeatureRange> ranges = new LinkedHashMap<>();
+        for (FeatureRange range : listed) {
+            if (!isWellFormed(range) || ranges.put(range.getName(), known(range)) != null) {
+                throw new Refusal(
+                        Reason.INVALID_REGISTRATION,
+                        "Feature " + quote(range.getName())
+                                + " is malformed or repeated. List each once, by a name and "
+                                + "a range of levels within 0 to " + Short.MAX_VALUE + ".");
+            }
+        }
+        if (!ranges.isEmpty()) {
+            requireSupport(tip, ranges);
+        }
+        return ranges.values();
+    }
+
+    private static boolean isWellFormed(FeatureRange range) {
+        return Text.isMadeOf(Text.PRINTABLE, Limits.MAX_FEATURE_NAME_CHARS, range.getName())
+                && range.getMinLevel() >= 0
+                && range.getMinLevel() <= range.getMaxLevel()
+                && range.getMaxLevel() <= Short.MAX_VALUE;
+    }
+
+    private static FeatureRange known(FeatureRange range) {
+        return range.toBuilder()
+                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                .build();
+    }
+
+    private static void requireSupport(MetadataImage tip, Map<String, FeatureRange> ranges) {
+        if (!ranges.containsKey(METADATA_VERSION)) {
+            throw new Refusal(
+                    Reason.INVALID_REGISTRATION,
+                    "The broker lists features, but not " + METADATA_VERSION + ". List that too, or none.");
+        }
+        tip.features().forEach((name, level) -> {
+            FeatureRange range = ranges.getOrDefault(name, FeatureRange.getDefaultInstance());
+            // Kafka's brokers never see our own feature, and need not know it.
+            boolean applies = ranges.containsKey(name) || !name.equals(MetadataImage.FORMAT_FEATURE);
+            if (applies && (level < range.getMinLevel() || level > range.getMaxLevel())) {
+                throw new Refusal(
+                        Reason.UNSUPPORTED_VERSION,
+                        "The cluster has " + name + " at level " + level + ", but the broker supports "
+                                + range.getMinLevel() + " to " + range.getMaxLevel()
+                                + ". Run a version of the broker that supports it.");
+            }
+        });
     }
 }

@@ -2,9 +2,17 @@ package io.quorate.controller;
 
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.HeartbeatResult;
 import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.log.BrokerChangeRecord;
+import io.quorate.proto.log.Cause;
+import io.quorate.proto.log.DirectoryIds;
+import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.Sweep;
+import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * fenced         to active         it has caught up, and its eviction is over
- * active         to fenced         it asks to be, or its session ends
+ * active         to fenced         it asks to be, its last log directory fails, or its session ends
  * active         to shutting down  it asks to shut down, and leads something
  * active, fenced to stopped        it asks to shut down, and leads nothing, is fenced or asks to be
  * shutting down  to stopped        every active broker has seen its eviction end, or its session ends
@@ -30,14 +38,37 @@ final class Heartbeats {
     Decision decide(MetadataImage tip, Heartbeat heartbeat) {
         Broker broker = Registrations.sender(tip, heartbeat.getBrokerId(), heartbeat.getBrokerEpoch());
         boolean caughtUp = heartbeat.getAppliedOffset() >= broker.registeredAt();
-        BrokerMove move = nextMove(tip, broker, heartbeat, caughtUp);
-        WriteResult result = WriteResult.newBuilder()
+        List<UUID> working = Directories.working(broker, heartbeat);
+        boolean lostDirectories = working.size() < broker.logDirectories().size();
+        if (lostDirectories && !working.isEmpty()) {
+            return keepOnly(working, broker, reply(broker, null, caughtUp));
+        }
+        // An empty list of directories would read as "not known", so a broker that has lost them all is fenced.
+        BrokerMove move = nextMove(tip, broker, heartbeat, caughtUp, heartbeat.getWantsFence() || lostDirectories);
+        WriteResult result = reply(broker, move, caughtUp);
+        return move == null ? new Decision.Unchanged(result) : move.make(tip, broker, result);
+    }
+
+    private static WriteResult reply(Broker broker, @Nullable BrokerMove move, boolean caughtUp) {
+        return WriteResult.newBuilder()
                 .setHeartbeat(HeartbeatResult.newBuilder()
                         .setCaughtUp(caughtUp)
                         .setFenced(move == null ? broker.fenced() : move.leavesFenced())
                         .setShouldShutDown(broker.stopped() || move == BrokerMove.COMPLETE_SHUTDOWN))
                 .build();
-        return move == null ? new Decision.Unchanged(result) : move.make(tip, broker, result);
+    }
+
+    /** Any change of state waits for the next heartbeat, so that no election counts on a failed directory. */
+    private static Decision keepOnly(List<UUID> directories, Broker broker, WriteResult result) {
+        BrokerChangeRecord.Builder change = BrokerMove.changeOf(broker)
+                .setLogDirectories(DirectoryIds.newBuilder().addAllIds(Uuids.toProtos(directories)));
+        if (broker.active()) {
+            change.setSweep(Sweep.DIRECTORY_EVICTION);
+        }
+        return new Decision.Append(
+                Cause.DIRECTORY_FAILED,
+                List.of(MetadataRecord.newBuilder().setBrokerChange(change).build()),
+                result);
     }
 
     /** Fences one broker whose session has run out, if there is one. */
@@ -53,7 +84,8 @@ final class Heartbeats {
         return null;
     }
 
-    private @Nullable BrokerMove nextMove(MetadataImage tip, Broker broker, Heartbeat heartbeat, boolean caughtUp) {
+    private @Nullable BrokerMove nextMove(
+            MetadataImage tip, Broker broker, Heartbeat heartbeat, boolean caughtUp, boolean wantsFence) {
         if (broker.stopped()) {
             return null;
         }
@@ -61,10 +93,10 @@ final class Heartbeats {
             return hasHandedOver(tip, broker) ? BrokerMove.COMPLETE_SHUTDOWN : null;
         }
         if (heartbeat.getWantsShutdown()) {
-            boolean handsOver = !broker.fenced() && !heartbeat.getWantsFence() && tip.leaderCount(broker.id()) > 0;
+            boolean handsOver = !broker.fenced() && !wantsFence && tip.leaderCount(broker.id()) > 0;
             return handsOver ? BrokerMove.BEGIN_SHUTDOWN : BrokerMove.COMPLETE_SHUTDOWN;
         }
-        if (heartbeat.getWantsFence()) {
+        if (wantsFence) {
             return broker.fenced() ? null : BrokerMove.FENCE_ON_REQUEST;
         }
         // A heartbeat can wait in a queue until its session is over. Unfenced by that one, a dead broker would have

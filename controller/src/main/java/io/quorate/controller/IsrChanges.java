@@ -1,5 +1,6 @@
 package io.quorate.controller;
 
+import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
@@ -10,10 +11,7 @@ import io.quorate.proto.api.AlterIsrResult;
 import io.quorate.proto.api.IsrChange;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.WriteResult;
-import io.quorate.proto.log.BrokerIds;
 import io.quorate.proto.log.Cause;
-import io.quorate.proto.log.MetadataRecord;
-import io.quorate.proto.log.PartitionChangeRecord;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,21 +27,18 @@ final class IsrChanges {
     private final MetadataImage tip;
     private final int senderId;
     private final Records records = new Records();
+    private final PartitionChanges partitions;
     private final Set<PartitionId> changed = new HashSet<>();
 
     private IsrChanges(MetadataImage tip, int senderId) {
         this.tip = tip;
         this.senderId = senderId;
+        partitions = new PartitionChanges(tip, records);
     }
 
     static Decision decide(MetadataImage tip, AlterIsr request) {
         Broker sender = Registrations.sender(tip, request.getBrokerId(), request.getBrokerEpoch());
-        Limits.require(
-                "The write has",
-                request.getChangesCount(),
-                "ISR changes",
-                Limits.MAX_ISR_CHANGES_PER_WRITE,
-                "Split it into several.");
+        Limits.requirePerWrite(request.getChangesCount(), "ISR changes", Limits.MAX_ISR_CHANGES_PER_WRITE);
         IsrChanges changes = new IsrChanges(tip, sender.id());
         AlterIsrResult.Builder result = AlterIsrResult.newBuilder();
         for (int i = 0; i < request.getChangesCount(); i++) {
@@ -68,15 +63,17 @@ final class IsrChanges {
         }
         Partition partition = topic.partition(id.index());
         Reason refusal = check(change, partition, changed.contains(id));
-        if (refusal == null && !change.getIsrList().equals(partition.isr().asList())) {
-            changed.add(id);
-            records.add(MetadataRecord.newBuilder()
-                    .setPartitionChange(PartitionChangeRecord.newBuilder()
-                            .setTopicId(Uuids.toProto(id.topicId()))
-                            .setPartition(id.index())
-                            .setIsr(BrokerIds.newBuilder().addAllIds(change.getIsrList()))));
+        if (refusal != null) {
+            return refusal;
         }
-        return refusal;
+        Partition next = partitions
+                .edit(topic, id.index())
+                .withIsr(ImmutableIntArray.copyOf(change.getIsrList()), change.getRecovering())
+                .settle();
+        if (partitions.log(topic, id.index(), next)) {
+            changed.add(id);
+        }
+        return next.leader() == senderId ? null : Reason.NEW_LEADER_ELECTED;
     }
 
     /** In Kafka's order, since its brokers act on which reason they get. */
@@ -97,7 +94,7 @@ final class IsrChanges {
         if (!isWellFormed(change, partition)) {
             return Reason.INVALID_REQUEST;
         }
-        return areAllEligible(change) ? null : Reason.INELIGIBLE_REPLICA;
+        return areAllEligible(change, partition) ? null : Reason.INELIGIBLE_REPLICA;
     }
 
     private static boolean isWellFormed(IsrChange change, Partition partition) {
@@ -107,18 +104,21 @@ final class IsrChanges {
                 && isr.size()
                         == partition.replicas().stream().filter(isr::contains).count()
                 && isr.contains(partition.leader())
-                && isr.size() == change.getBrokerEpochsCount();
+                && isr.size() == change.getBrokerEpochsCount()
+                && (!change.getRecovering() || (partition.recovering() && isr.size() == 1));
     }
 
     /**
      * The epochs stop a delayed request from vouching for a broker that has since restarted empty (KIP-903). The leader
      * is a member too, so a fenced one that no sweep has reached yet cannot drop the replicas that are to succeed it.
      */
-    private boolean areAllEligible(IsrChange change) {
+    private boolean areAllEligible(IsrChange change, Partition partition) {
         for (int i = 0; i < change.getIsrCount(); i++) {
             Broker member = tip.broker(change.getIsr(i));
             long epoch = change.getBrokerEpochs(i);
-            if (member == null || !member.active() || (epoch != ANY_EPOCH && epoch != member.epoch())) {
+            if (member == null
+                    || !PartitionEdit.canServe(member, partition)
+                    || (epoch != ANY_EPOCH && epoch != member.epoch())) {
                 return false;
             }
         }

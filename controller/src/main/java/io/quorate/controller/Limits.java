@@ -11,22 +11,43 @@ public final class Limits {
     public static final int MAX_BROKERS = 2_000;
     public static final int MAX_HOST_CHARS = 255;
     public static final int MAX_RACK_CHARS = 255;
+    public static final int MAX_DIRECTORIES_PER_BROKER = 100;
+    public static final int MAX_FEATURES_PER_BROKER = 100;
+    public static final int MAX_FEATURE_NAME_CHARS = 255;
 
     public static final int MAX_TOPIC_NAME_CHARS = 249;
     public static final int MAX_PARTITIONS_PER_TOPIC = 10_000;
     /** Partitions times replication factor. */
     public static final int MAX_REPLICAS_PER_TOPIC = 100_000;
+    /** Those that a reassignment adds and removes count too. */
+    public static final int MAX_REPLICAS_PER_PARTITION = 256;
 
     public static final int MAX_PARTITIONS_IN_CLUSTER = 5_000_000;
     public static final int MAX_ISR_CHANGES_PER_WRITE = 10_000;
+    /** A write that has more to do says where to resume. */
+    public static final int MAX_ELECTIONS_PER_WRITE = 1_000;
 
     public static final int MAX_CONFIG_KEY_CHARS = 255;
     public static final int MAX_CONFIG_VALUE_CHARS = 32_767;
     public static final int MAX_CONFIG_EDITS_PER_WRITE = 10_000;
+    /** Appends and subtractions, whose cost follows the stored value and not the request. */
+    public static final int MAX_LIST_EDITS_PER_WRITE = 32;
+
     public static final int MAX_CONFIGS_PER_TOPIC_OR_BROKER = 1_000;
     public static final int MAX_CLUSTER_CONFIGS = 1_000_000;
 
+    public static final int MAX_ACLS = 50_000;
+    public static final int MAX_ACLS_PER_WRITE = 1_000;
+    /** Filters that leave a field open, each of which has to be tried on every ACL. */
+    public static final int MAX_OPEN_FILTERS_PER_WRITE = 8;
+    /** An ACL's name, principal or host. */
+    public static final int MAX_ACL_TEXT_CHARS = 512;
+
     private Limits() {}
+
+    static void requirePerWrite(long count, String things, long limit) {
+        require("The write has", count, things, limit, "Split it into several.");
+    }
 
     /** Refuses a count above its limit: "The topic would have 12 partitions, and the limit is 10. Ask for fewer." */
     static void require(String subject, long count, String things, long limit, String remedy) {

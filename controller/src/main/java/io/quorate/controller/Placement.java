@@ -1,17 +1,20 @@
 package io.quorate.controller;
 
-import static com.google.common.base.Verify.verifyNotNull;
-
 import com.google.common.collect.ComparisonChain;
+import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
+import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.log.Sweep;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
@@ -20,37 +23,73 @@ import java.util.random.RandomGenerator;
  * Chooses the replicas of one topic's new partitions. Unlike Kafka it counts what brokers hold and lead already, so
  * many small topics spread as evenly as one large one.
  *
+ * <p>Every partition adds to both counts, so both stay even only while some broker is behind in both. Wherever there
+ * is a choice, a spare replica therefore goes to a broker that is ahead in leaders, and a spare leadership to one that
+ * is ahead in replicas.
+ *
  * <p>Ties fall at random, and so does the order of followers. The partitions that one broker leads therefore have
  * different successors, and its death loads no single survivor.
  */
 final class Placement {
     private static final class Rack {
-        int brokers;
+        final int position;
+        final List<Candidate> brokers = new ArrayList<>();
         long replicas;
         int replicasOfPartition;
+
+        Rack(int position) {
+            this.position = position;
+        }
     }
 
     private static final class Candidate {
         final int id;
         final boolean fenced;
         final Rack rack;
+        final int positionInRack;
         int replicas;
         int leaders;
         int leadersOfTopic;
         boolean holdsPartition;
+        int luck;
 
         Candidate(MetadataImage tip, Broker broker, Rack rack) {
             id = broker.id();
             fenced = broker.fenced();
             this.rack = rack;
+            positionInRack = rack.brokers.size();
             replicas = tip.replicaCount(id);
             leaders = tip.leaderCount(id);
         }
     }
 
-    private final List<Candidate> candidates = new ArrayList<>();
+    /** Finds the best of each rack, then of those. A change to a whole rack leaves the order within it alone. */
+    private static final class Ranking {
+        private final List<Tournament<Candidate>> withinRacks;
+        private final Tournament<Candidate> acrossRacks;
+
+        Ranking(Collection<Rack> racks, Comparator<Candidate> order) {
+            withinRacks = racks.stream()
+                    .map(rack -> new Tournament<>(rack.brokers, order))
+                    .toList();
+            acrossRacks = new Tournament<>(Lists.transform(withinRacks, Tournament::winner), order);
+        }
+
+        Candidate best() {
+            return acrossRacks.winner();
+        }
+
+        void update(Candidate changed) {
+            Tournament<Candidate> rack = withinRacks.get(changed.rack.position);
+            rack.set(changed.positionInRack, changed);
+            acrossRacks.set(changed.rack.position, rack.winner());
+        }
+    }
+
     private final int factor;
     private final RandomGenerator random;
+    private final Ranking dueToLead;
+    private final Ranking dueToFollow;
 
     /** One more than a fair share. A new broker catches up by degrees, and never takes a whole topic's traffic. */
     private final int maxLeadersOfTopic;
@@ -58,101 +97,99 @@ final class Placement {
     Placement(MetadataImage tip, int partitions, int factor, RandomGenerator random) {
         this.factor = factor;
         this.random = random;
-        Map<String, Rack> racks = new HashMap<>();
-        for (Broker broker : usableBrokers(tip)) {
-            Candidate candidate = new Candidate(tip, broker, racks.computeIfAbsent(broker.rack(), name -> new Rack()));
-            candidate.rack.brokers++;
-            candidate.rack.replicas += candidate.replicas;
-            candidates.add(candidate);
-        }
-        int active =
-                (int) candidates.stream().filter(candidate -> !candidate.fenced).count();
+        // Fenced brokers count, so that a topic can have its full replication factor during a restart.
+        List<Broker> usable = tip.brokers().stream()
+                .filter(broker -> broker.active() || (broker.fenced() && broker.sweep() != Sweep.UNREGISTRATION))
+                .toList();
+        int active = (int) usable.stream().filter(Broker::active).count();
+        requireEnoughBrokers(active, usable.size(), factor);
         maxLeadersOfTopic = IntMath.divide(partitions, active, RoundingMode.CEILING) + 1;
+
+        Map<String, Rack> racks = new LinkedHashMap<>();
+        for (Broker broker : usable) {
+            Rack rack = racks.computeIfAbsent(broker.rack(), name -> new Rack(racks.size()));
+            Candidate candidate = new Candidate(tip, broker, rack);
+            candidate.luck = random.nextInt();
+            rack.brokers.add(candidate);
+            rack.replicas += candidate.replicas;
+        }
+        dueToLead = new Ranking(racks.values(), (a, b) -> compareAsLeader(a, b, Placement::compareLoads));
+        dueToFollow = new Ranking(racks.values(), Placement::compareAsFollower);
     }
 
-    static void requireEnoughBrokers(MetadataImage tip, int factor) {
-        List<Broker> usable = usableBrokers(tip);
-        if (usable.stream().noneMatch(Broker::active)) {
+    private static void requireEnoughBrokers(int active, int usable, int factor) {
+        if (active == 0) {
             throw new Refusal(
                     Reason.INVALID_REPLICATION_FACTOR, "No broker is active to lead the topic. Start a broker first.");
         }
-        if (factor > usable.size()) {
+        if (factor > usable) {
             throw new Refusal(
                     Reason.INVALID_REPLICATION_FACTOR,
-                    "The replication factor is " + factor + ", but the number of usable brokers is " + usable.size()
+                    "The replication factor is " + factor + ", but the number of usable brokers is " + usable
                             + ". Add brokers, or lower it.");
         }
     }
 
-    /** Fenced brokers count, so that a topic can have its full replication factor during a restart. */
-    private static List<Broker> usableBrokers(MetadataImage tip) {
-        return tip.brokers().stream()
-                .filter(broker -> broker.active() || broker.fenced())
-                .toList();
-    }
-
     /** The next partition's replicas. The first is active, and is to lead. */
-    int[] next() {
-        Candidate[] chosen = new Candidate[factor];
-        chosen[0] = take(this::compareAsLeader);
-        chosen[0].leaders++;
-        chosen[0].leadersOfTopic++;
-        for (int i = 1; i < factor; i++) {
-            int position = 1 + random.nextInt(i);
-            chosen[i] = chosen[position];
-            chosen[position] = take(Placement::compareAsFollower);
-        }
-        int[] replicas = new int[factor];
+    ImmutableIntArray next() {
+        List<Candidate> chosen = new ArrayList<>(factor);
         for (int i = 0; i < factor; i++) {
-            replicas[i] = chosen[i].id;
-            chosen[i].holdsPartition = false;
-            chosen[i].rack.replicasOfPartition = 0;
+            chosen.add(random.nextInt(i + 1), take(i == 0 ? dueToLead.best() : dueToFollow.best()));
         }
-        return replicas;
+        Candidate leader = Collections.min(chosen, (a, b) -> compareAsLeader(a, b, (x, y) -> compareLoads(y, x)));
+        Collections.swap(chosen, 0, chosen.indexOf(leader));
+        leader.leaders++;
+        leader.leadersOfTopic++;
+
+        ImmutableIntArray.Builder replicas = ImmutableIntArray.builder(factor);
+        for (Candidate replica : chosen) {
+            replicas.add(replica.id);
+            replica.holdsPartition = false;
+            replica.rack.replicasOfPartition = 0;
+            replica.luck = random.nextInt();
+        }
+        for (Candidate replica : chosen) {
+            dueToLead.update(replica);
+            dueToFollow.update(replica);
+        }
+        return replicas.build();
     }
 
-    /** Gives the partition a replica on the first broker in this order that does not hold one yet. */
-    private Candidate take(Comparator<Candidate> order) {
-        Candidate best = null;
-        int ties = 0;
-        for (Candidate candidate : candidates) {
-            if (candidate.holdsPartition) {
-                continue;
-            }
-            int comparison = best == null ? -1 : order.compare(candidate, best);
-            if (comparison < 0) {
-                best = candidate;
-                ties = 1;
-            } else if (comparison == 0 && random.nextInt(++ties) == 0) {
-                best = candidate;
-            }
-        }
-        Candidate taken = verifyNotNull(best, "too few brokers for %s replicas", factor);
+    private Candidate take(Candidate taken) {
         taken.holdsPartition = true;
         taken.replicas++;
         taken.rack.replicas++;
         taken.rack.replicasOfPartition++;
+        dueToFollow.update(taken);
         return taken;
     }
 
-    private int compareAsLeader(Candidate a, Candidate b) {
+    private int compareAsLeader(Candidate a, Candidate b, Comparator<Candidate> byLoad) {
         return ComparisonChain.start()
                 .compareFalseFirst(a.fenced, b.fenced)
                 .compareFalseFirst(a.leadersOfTopic >= maxLeadersOfTopic, b.leadersOfTopic >= maxLeadersOfTopic)
                 .compare(a.leaders, b.leaders)
-                .compare(a.replicas, b.replicas)
-                .compare(a.rack.replicas * b.rack.brokers, b.rack.replicas * a.rack.brokers)
+                .compare(a, b, byLoad)
+                .compare(a.luck, b.luck)
                 .result();
     }
 
     private static int compareAsFollower(Candidate a, Candidate b) {
         return ComparisonChain.start()
+                .compareFalseFirst(a.holdsPartition, b.holdsPartition)
                 .compare(a.rack.replicasOfPartition, b.rack.replicasOfPartition)
                 .compareFalseFirst(a.fenced, b.fenced)
                 .compare(a.replicas, b.replicas)
-                .compare(a.rack.replicas * b.rack.brokers, b.rack.replicas * a.rack.brokers)
-                // Those that lead fewer are about to lead, and need their room for replicas then.
                 .compare(b.leaders, a.leaders)
+                .compare(a, b, Placement::compareLoads)
+                .compare(a.luck, b.luck)
                 .result();
+    }
+
+    /** By the broker's replicas, then by its rack's for each broker there. */
+    private static int compareLoads(Candidate a, Candidate b) {
+        return a.replicas != b.replicas
+                ? Integer.compare(a.replicas, b.replicas)
+                : Long.compare(a.rack.replicas * b.rack.brokers.size(), b.rack.replicas * a.rack.brokers.size());
     }
 }

@@ -1,6 +1,8 @@
 package io.quorate.controller;
 
+import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
 import java.util.ArrayList;
@@ -8,11 +10,14 @@ import java.util.List;
 
 /** The records of one batch, as they are decided. Keeps the batch within {@link Limits#MAX_BATCH_BYTES}. */
 final class Records {
-    /** Leaves room for the batch's author and its receipt, which may list a refusal for every ISR change. */
-    private static final int MAX_BYTES = Limits.MAX_BATCH_BYTES - 256 * 1024;
+    /** A result is logged in its batch's receipt. This holds that of a full write of elections or ISR changes. */
+    private static final int MAX_RESULT_BYTES = 272 * 1024;
 
-    /** More than any one record of a sweep, whose longest lists every broker. */
-    private static final int SWEEP_RECORD_BYTES = 64 + 5 * Limits.MAX_BROKERS;
+    /** Leaves room for the batch's author and its receipt. */
+    private static final int MAX_BYTES = Limits.MAX_BATCH_BYTES - MAX_RESULT_BYTES - 16 * 1024;
+
+    /** More than any one change of a partition. */
+    private static final int SWEEP_RECORD_BYTES = 64 * 1024;
 
     private static final int FRAMING_BYTES = 4;
 
@@ -34,12 +39,28 @@ final class Records {
         return records.size() < maxRecords && bytes + SWEEP_RECORD_BYTES <= MAX_BYTES;
     }
 
+    /** The image that the records so far would give, for deciding the rest of their batch. */
+    MetadataImage appliedTo(MetadataImage tip) {
+        return tip.apply(
+                Batch.newBuilder()
+                        .setBaseOffset(tip.offset() + 1)
+                        .addAllRecords(records)
+                        .build(),
+                tip.term());
+    }
+
     Decision.Append append(Cause cause) {
         return new Decision.Append(cause, records);
     }
 
     /** Appends the records, if there are any. */
     Decision decision(Cause cause, WriteResult result) {
+        Limits.require(
+                "The answer would have",
+                result.getSerializedSize(),
+                "bytes",
+                MAX_RESULT_BYTES,
+                "Split the write into several.");
         return records.isEmpty() ? new Decision.Unchanged(result) : new Decision.Append(cause, records, result);
     }
 }

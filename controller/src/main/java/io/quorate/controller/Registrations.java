@@ -12,10 +12,14 @@ import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.RegisterBroker;
 import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.log.BrokerChangeRecord;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.RegisterBrokerRecord;
+import io.quorate.proto.log.Sweep;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Lets brokers in, one incarnation at a time under each id. */
 final class Registrations {
@@ -45,24 +49,47 @@ final class Registrations {
     Decision decide(MetadataImage tip, RegisterBroker request) {
         requireThisHistory(request.getHistory());
         requireWellFormed(request);
+        List<UUID> directories = Directories.read(request.getLogDirectoriesList());
         Broker old = tip.broker(request.getBrokerId());
         if (old == null) {
             Limits.require(
-                    "The cluster would have", tip.brokers().size() + 1L, "brokers", Limits.MAX_BROKERS, "Reuse an id.");
+                    "The cluster would have",
+                    tip.brokers().size() + 1L,
+                    "brokers",
+                    Limits.MAX_BROKERS,
+                    "Reuse an id, or unregister a broker.");
         } else if (old.incarnationId().equals(Uuids.fromProto(request.getIncarnationId()))) {
             return amend(old, request);
         } else {
             requireGone(old);
         }
-        return register(
+        Directories.requireOwn(tip, request.getBrokerId(), directories);
+        long epoch = tip.offset() + 1;
+        Records records = register(
                 RegisterBrokerRecord.newBuilder()
                         .setBrokerId(request.getBrokerId())
-                        .setBrokerEpoch(tip.offset() + 1)
+                        .setBrokerEpoch(epoch)
                         .setIncarnationId(Uuids.toProto(Uuids.fromProto(request.getIncarnationId())))
-                        .setFenced(true),
+                        .setFenced(true)
+                        .addAllLogDirectories(Uuids.toProtos(directories))
+                        .addAllFeatures(Features.readSupported(tip, request.getFeaturesList())),
                 request);
+        if (!followsCleanShutdown(old, request) && tip.replicaCount(request.getBrokerId()) > 0) {
+            records.add(MetadataRecord.newBuilder()
+                    .setBrokerChange(BrokerChangeRecord.newBuilder()
+                            .setBrokerId(request.getBrokerId())
+                            .setBrokerEpoch(epoch)
+                            .setSweep(Sweep.UNCLEAN_RESTART)));
+        }
+        return records.decision(Cause.BROKER_REGISTERED, registered(epoch));
     }
 
+    /** Only the broker knows whether all its data reached its disk, and it says so by naming its last epoch. */
+    private static boolean followsCleanShutdown(@Nullable Broker old, RegisterBroker request) {
+        return old != null && request.hasPreviousEpoch() && request.getPreviousEpoch() == old.epoch();
+    }
+
+    /** Features and directories stay, so that a late repeat cannot bring a failed directory back. */
     private static Decision amend(Broker broker, RegisterBroker request) {
         if (broker.host().equals(request.getHost())
                 && broker.port() == request.getPort()
@@ -72,15 +99,15 @@ final class Registrations {
         if (broker.beingEvicted()) {
             throw stillLeaving(broker);
         }
-        return register(broker.registration().toBuilder(), request);
+        return register(broker.registration().toBuilder(), request)
+                .decision(Cause.BROKER_REGISTERED, registered(broker.epoch()));
     }
 
-    private static Decision register(RegisterBrokerRecord.Builder record, RegisterBroker request) {
+    private static Records register(RegisterBrokerRecord.Builder record, RegisterBroker request) {
         record.setHost(request.getHost()).setPort(request.getPort()).setRack(request.getRack());
-        return new Decision.Append(
-                Cause.BROKER_REGISTERED,
-                List.of(MetadataRecord.newBuilder().setRegisterBroker(record).build()),
-                registered(record.getBrokerEpoch()));
+        Records records = new Records();
+        records.add(MetadataRecord.newBuilder().setRegisterBroker(record));
+        return records;
     }
 
     private static WriteResult registered(long epoch) {
@@ -144,7 +171,7 @@ final class Registrations {
             throw invalid("Port " + request.getPort() + " is out of range. Use 1 to " + MAX_PORT + ".");
         }
         String rack = request.getRack();
-        if (!rack.isEmpty() && !Text.isMadeOf(CharMatcher.javaIsoControl().negate(), Limits.MAX_RACK_CHARS, rack)) {
+        if (!rack.isEmpty() && !Text.isMadeOf(Text.PRINTABLE, Limits.MAX_RACK_CHARS, rack)) {
             throw invalid(quote(rack) + " is not a rack. Use at most " + Limits.MAX_RACK_CHARS
                     + " characters, and no control characters.");
         }

@@ -1,36 +1,37 @@
 package io.quorate.controller;
 
-import static com.google.common.base.Verify.verifyNotNull;
-
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
 import io.quorate.metadata.Broker;
+import io.quorate.metadata.Lookups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
-import io.quorate.metadata.Topic;
-import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Cause;
+import io.quorate.proto.log.ConfigSweepRecord;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.NoOpRecord;
-import io.quorate.proto.log.PartitionChangeRecord;
 import io.quorate.proto.log.Sweep;
+import io.quorate.proto.log.UnregisterBrokerRecord;
 import java.util.Comparator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings partitions into line with a broker's new state, in batches of bounded size, the oldest change first.
+ * Brings partitions into line with a broker's new state or the cluster's new configs, in batches of bounded size.
+ * Brokers come first, and of those the oldest change.
  *
  * <p>The log says only that a sweep is under way. Each batch is decided from the tip, and a partition that is already
- * right needs no record, so a new leader simply walks from the start. One walk is enough: nothing puts an inactive
- * broker into an ISR, or leaves a partition leaderless beside an active member, behind the walker's back.
+ * right needs no record, so a new leader simply walks from the start. One walk is enough: every change goes through
+ * {@link PartitionEdit}, so nothing makes a partition wrong again behind the walker's back.
  */
 final class Sweeps {
-    /** Looking takes time too, and a walk that finds little to do must not keep the leader from its other work. */
-    static final int MAX_TOPICS_PER_BATCH = 20_000;
-
     private final int maxBatchRecords;
-    private @Nullable Walk walk;
+
+    private @Nullable Broker sweptBroker;
+    private Walk brokerWalk = new Walk();
+
+    private long sweptConfigsAt = -1;
+    private Walk configWalk = new Walk();
 
     /** Brokers among which there is known to be no sweep. */
     private ImmutableList<Broker> settled = ImmutableList.of();
@@ -39,25 +40,104 @@ final class Sweeps {
         this.maxBatchRecords = maxBatchRecords;
     }
 
+    /** Whether a new {@code min.insync.replicas}, or consent to unclean elections, could change the partition. */
+    static boolean dependsOnConfigs(Partition partition) {
+        return partition.leader() == Partition.NO_LEADER
+                || !partition.eligible().isEmpty();
+    }
+
+    static void beginForConfigs(MetadataImage tip, Records records) {
+        if (tip.partitionCount() > 0) {
+            records.add(configSweep(true));
+        }
+    }
+
+    private static MetadataRecord.Builder configSweep(boolean underWay) {
+        return MetadataRecord.newBuilder()
+                .setConfigSweep(ConfigSweepRecord.newBuilder().setUnderWay(underWay));
+    }
+
     Decision.@Nullable Append nextBatch(MetadataImage tip) {
         Broker broker = longestWaiting(tip.brokers());
-        if (broker == null) {
-            walk = null;
-            return null;
+        if (broker != null) {
+            return nextForBroker(tip, broker);
         }
+        return tip.configSweepAt() >= 0 ? nextForConfigs(tip) : null;
+    }
+
+    /** A broker that is in some ISR is fenced first. Most sweeps then fit in the same batch, and the rest go on. */
+    Decision unregister(MetadataImage tip, int brokerId) {
+        Broker broker = Lookups.broker(tip, brokerId);
+        Records records = new Records();
+        if (tip.inSyncCount(brokerId) == 0) {
+            records.add(unregistration(broker));
+        } else if (broker.sweep() != Sweep.UNREGISTRATION) {
+            records.add(MetadataRecord.newBuilder()
+                    .setBrokerChange(BrokerMove.changeOf(broker).setFenced(true).setSweep(Sweep.UNREGISTRATION)));
+            step(records.appliedTo(tip), new Walk(), dependsOn(brokerId), unregistration(broker), records);
+        }
+        return records.decision(Cause.BROKER_UNREGISTERED, WriteResult.getDefaultInstance());
+    }
+
+    private static MetadataRecord.Builder unregistration(Broker broker) {
+        return MetadataRecord.newBuilder()
+                .setUnregisterBroker(UnregisterBrokerRecord.newBuilder()
+                        .setBrokerId(broker.id())
+                        .setBrokerEpoch(broker.epoch()));
+    }
+
+    private Decision.Append nextForBroker(MetadataImage tip, Broker broker) {
         // Any change to the broker may have superseded its sweep, which then has to see every partition again.
-        if (walk == null || !walk.broker.equals(broker)) {
-            walk = new Walk(broker, tip);
+        if (!broker.equals(sweptBroker)) {
+            sweptBroker = broker;
+            brokerWalk = new Walk();
+        }
+        MetadataRecord.Builder ending = broker.sweep() == Sweep.UNREGISTRATION
+                ? unregistration(broker)
+                : MetadataRecord.newBuilder()
+                        .setBrokerChange(BrokerMove.changeOf(broker).setSweep(Sweep.NO_SWEEP));
+        Records records = new Records();
+        step(tip, brokerWalk, dependsOn(broker.id()), ending, records);
+        return records.append(broker.sweep() == Sweep.ELECTION ? Cause.ELECTION_SWEEP : Cause.EVICTION_SWEEP);
+    }
+
+    private static Predicate<Partition> dependsOn(int brokerId) {
+        return partition -> partition.isr().contains(brokerId)
+                || partition.eligible().contains(brokerId)
+                || (partition.leader() == Partition.NO_LEADER
+                        && partition.replicas().contains(brokerId));
+    }
+
+    private Decision.Append nextForConfigs(MetadataImage tip) {
+        if (tip.configSweepAt() != sweptConfigsAt) {
+            sweptConfigsAt = tip.configSweepAt();
+            configWalk = new Walk();
         }
         Records records = new Records();
-        if (walk.advance(tip, records)) {
-            records.add(MetadataRecord.newBuilder()
-                    .setBrokerChange(BrokerMove.changeOf(broker).setSweep(Sweep.NO_SWEEP)));
+        step(tip, configWalk, Sweeps::dependsOnConfigs, configSweep(false), records);
+        return records.append(Cause.CONFIG_SWEEP);
+    }
+
+    /** Adds one batch's repairs and, if the walk is then over and the batch has room, the record that says so. */
+    private void step(
+            MetadataImage tip,
+            Walk walk,
+            Predicate<Partition> concerned,
+            MetadataRecord.Builder ending,
+            Records records) {
+        PartitionChanges changes = new PartitionChanges(tip, records);
+        boolean over =
+                walk.step(walk.topicsLeft(tip), () -> records.hasRoomForSweep(maxBatchRecords), (topic, index) -> {
+                    if (concerned.test(topic.partition(index))) {
+                        changes.repair(topic, index);
+                    }
+                });
+        if (over && records.hasRoomForSweep(maxBatchRecords)) {
+            records.add(ending);
         } else if (records.isEmpty()) {
             // To return no batch would tell the caller that there is nothing left to do.
             records.add(MetadataRecord.newBuilder().setNoOp(NoOpRecord.getDefaultInstance()));
         }
-        return records.append(broker.beingEvicted() ? Cause.EVICTION_SWEEP : Cause.ELECTION_SWEEP);
     }
 
     @SuppressWarnings("ReferenceEquality") // Images share the list until a broker changes.
@@ -73,43 +153,5 @@ final class Sweeps {
             settled = brokers;
         }
         return waiting;
-    }
-
-    /** One pass over the topics that there were when it began. Later ones are created right. */
-    private final class Walk {
-        final Broker broker;
-        private final PeekingIterator<Topic> topics;
-        private int nextIndex;
-
-        Walk(Broker broker, MetadataImage start) {
-            this.broker = broker;
-            topics = Iterators.peekingIterator(start.topics().iterator());
-        }
-
-        /** Adds one batch's changes. True if the walk is over, and the batch has room for a record that says so. */
-        boolean advance(MetadataImage tip, Records records) {
-            for (int seen = 0; seen < MAX_TOPICS_PER_BATCH && topics.hasNext(); seen++) {
-                Topic topic = tip.topic(verifyNotNull(topics.peek()).id());
-                for (; topic != null && nextIndex < topic.partitionCount(); nextIndex++) {
-                    if (!records.hasRoomForSweep(maxBatchRecords)) {
-                        return false;
-                    }
-                    repair(tip, topic, nextIndex, records);
-                }
-                topics.next();
-                nextIndex = 0;
-            }
-            return !topics.hasNext() && records.hasRoomForSweep(maxBatchRecords);
-        }
-
-        private void repair(MetadataImage tip, Topic topic, int index, Records records) {
-            Partition partition = topic.partition(index);
-            PartitionChangeRecord.Builder change =
-                    partition.isr().contains(broker.id()) ? Elections.repair(tip, partition) : null;
-            if (change != null) {
-                change.setTopicId(Uuids.toProto(topic.id())).setPartition(index);
-                records.add(MetadataRecord.newBuilder().setPartitionChange(change));
-            }
-        }
     }
 }

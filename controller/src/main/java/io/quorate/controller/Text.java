@@ -2,14 +2,18 @@ package io.quorate.controller;
 
 import com.google.common.base.CharMatcher;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Checks and comparisons of the names that users give. */
 final class Text {
     static final CharMatcher LETTERS_AND_DIGITS =
             CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('A', 'Z')).or(CharMatcher.inRange('0', '9'));
+
+    static final CharMatcher PRINTABLE = CharMatcher.javaIsoControl().negate();
+
+    /** As long as any name that is worth suggesting. */
+    private static final int MAX_COMPARED_CHARS = 40;
 
     private Text() {}
 
@@ -18,9 +22,14 @@ final class Text {
         return !text.isEmpty() && text.length() <= maxChars && allowed.matchesAllOf(text);
     }
 
-    /** The first of the candidates that takes the fewest edits to reach from the text. */
+    /** The first of the candidates that takes the fewest edits to reach from the text's beginning. */
     static String nearest(String text, Collection<String> candidates) {
-        return Collections.min(candidates, Comparator.comparingInt(candidate -> editDistance(text, candidate)));
+        String beginning = text.substring(0, Math.min(text.length(), MAX_COMPARED_CHARS));
+        return candidates.stream()
+                .map(candidate -> Map.entry(candidate, editDistance(beginning, candidate)))
+                .min(Map.Entry.comparingByValue())
+                .orElseThrow()
+                .getKey();
     }
 
     /** Levenshtein's, one row at a time. */

@@ -1,17 +1,16 @@
 package io.quorate.controller;
 
+import static com.google.common.base.Verify.verifyNotNull;
+import static io.quorate.controller.ConfigValues.invalid;
 import static io.quorate.metadata.Refusal.quote;
 import static io.quorate.metadata.keys.ValueRule.isTrue;
-import static io.quorate.metadata.keys.ValueRule.number;
 
 import io.quorate.metadata.MetadataImage;
-import io.quorate.metadata.Refusal;
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.metadata.keys.ValueRule;
-import io.quorate.proto.api.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** The topic configs of Kafka 4.4: what each accepts, and which values cannot go together. */
+/** Which keys a topic may have, and which of their values cannot go together. */
 final class TopicConfigs {
     /** A topic's own value for a key, or null if it is not set. */
     interface Values {
@@ -19,9 +18,7 @@ final class TopicConfigs {
         String get(String key);
     }
 
-    private static final long UNLIMITED = -1;
     private static final long SAME_AS_RETENTION = -2;
-    private static final long DEFAULT_RETENTION_MS = 604_800_000;
 
     private TopicConfigs() {}
 
@@ -36,8 +33,7 @@ final class TopicConfigs {
 
     /** Checks the rules that span keys, on the configs that the topic would have. */
     static void requireConsistent(MetadataImage tip, Values before, Values after) {
-        if (number(after.get("min.compaction.lag.ms"), 0)
-                > number(after.get("max.compaction.lag.ms"), Long.MAX_VALUE)) {
+        if (number(after, "min.compaction.lag.ms") > number(after, "max.compaction.lag.ms")) {
             throw invalid("min.compaction.lag.ms would be above max.compaction.lag.ms. Lower one or raise the other.");
         }
         boolean wasRemote = isTrue(before.get("remote.storage.enable"));
@@ -49,20 +45,20 @@ final class TopicConfigs {
             if (ValueRule.items(after.get("cleanup.policy")).contains("compact")) {
                 throw invalid("A compacted topic cannot use remote storage. Take compact out of cleanup.policy.");
             }
-            requireConsistentRetention(after, "ms", DEFAULT_RETENTION_MS);
-            requireConsistentRetention(after, "bytes", UNLIMITED);
+            requireConsistentRetention(after, "ms");
+            requireConsistentRetention(after, "bytes");
         } else if (wasRemote && !isTrue(after.get("remote.log.delete.on.disable"))) {
             throw invalid("Turning remote storage off deletes the remote data. Set remote.log.delete.on.disable to "
                     + "agree to that, or remote.log.copy.disable to keep it.");
         }
     }
 
-    private static void requireConsistentRetention(Values configs, String unit, long defaultRetention) {
+    private static void requireConsistentRetention(Values configs, String unit) {
         String totalKey = "retention." + unit;
         String localKey = "local.retention." + unit;
         String lagKey = "remote.copy.lag." + unit;
-        long total = orForever(number(configs.get(totalKey), defaultRetention));
-        long localSetting = number(configs.get(localKey), SAME_AS_RETENTION);
+        long total = orForever(number(configs, totalKey));
+        long localSetting = number(configs, localKey);
         long local = localSetting == SAME_AS_RETENTION ? total : orForever(localSetting);
         if (local > total) {
             throw invalid(localKey + " would be above " + totalKey + ". Lower one or raise the other.");
@@ -70,16 +66,17 @@ final class TopicConfigs {
         if (local != total && isTrue(configs.get("remote.log.copy.disable"))) {
             throw invalid("With remote.log.copy.disable, " + localKey + " must equal " + totalKey + ". Set it to -2.");
         }
-        if (number(configs.get(lagKey), 0) > local) {
+        if (number(configs, lagKey) > local) {
             throw invalid(lagKey + " would be above the local retention. Lower it, or raise " + localKey + ".");
         }
     }
 
-    private static long orForever(long retention) {
-        return retention < 0 ? Long.MAX_VALUE : retention;
+    private static long number(Values configs, String key) {
+        String builtIn = verifyNotNull(TopicKeys.named(key)).builtIn();
+        return ValueRule.number(configs.get(key), ValueRule.number(builtIn, 0));
     }
 
-    private static Refusal invalid(String message) {
-        return new Refusal(Reason.INVALID_CONFIG, message);
+    private static long orForever(long retention) {
+        return retention < 0 ? Long.MAX_VALUE : retention;
     }
 }

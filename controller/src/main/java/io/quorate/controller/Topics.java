@@ -8,21 +8,20 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.TopicCreated;
-import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
-import io.quorate.proto.log.PartitionRecord;
 import io.quorate.proto.log.RemoveTopicRecord;
 import io.quorate.proto.log.TopicRecord;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 
-/** Creates and deletes topics. */
+/** Creates, enlarges and deletes topics. */
 final class Topics {
     private static final CharMatcher NAME_CHARS = Text.LETTERS_AND_DIGITS.or(CharMatcher.anyOf("._-"));
 
@@ -40,31 +39,40 @@ final class Topics {
         requireValid(name);
         requireFree(tip, name);
         UUID id = Uuids.random(random);
-        Uuid wireId = Uuids.toProto(id);
         Records records = new Records();
         records.add(MetadataRecord.newBuilder()
-                .setTopic(TopicRecord.newBuilder().setName(name).setTopicId(wireId)));
+                .setTopic(TopicRecord.newBuilder().setName(name).setTopicId(Uuids.toProto(id))));
         ConfigChanges.addForNewTopic(tip, name, request.getConfigsMap(), records);
 
-        int factor = request.hasReplicationFactor()
-                ? request.getReplicationFactor()
-                : ClusterConfigs.defaultReplicationFactor(tip);
-        int partitions = request.hasPartitions() ? request.getPartitions() : ClusterConfigs.defaultPartitions(tip);
-        requireValidLayout(tip, partitions, factor);
-        Placement placement = new Placement(tip, partitions, factor, random);
-        for (int index = 0; index < partitions; index++) {
-            records.add(MetadataRecord.newBuilder()
-                    .setPartition(newPartition(tip, placement.next())
-                            .setTopicId(wireId)
-                            .setPartition(index)));
-        }
+        NewPartitions partitions = request.getAssignmentsCount() > 0 ? assigned(request) : counted(tip, request);
+        partitions.add(tip, id, request.getAssignmentsList(), random, records);
         TopicCreated.Builder created = TopicCreated.newBuilder()
                 .setId(Uuids.toText(id))
-                .setPartitions(partitions)
-                .setReplicationFactor(factor);
+                .setPartitions(partitions.count())
+                .setReplicationFactor(partitions.factor());
         return records.decision(
                 Cause.TOPIC_CREATED,
                 WriteResult.newBuilder().setTopicCreated(created).build());
+    }
+
+    Decision addPartitions(MetadataImage tip, AddPartitions request) {
+        Topic topic = Lookups.topic(tip, request.getTopic());
+        int existing = topic.partitionCount();
+        if (request.getTotal() <= existing) {
+            throw new Refusal(
+                    Reason.INVALID_PARTITIONS,
+                    "Topic " + quote(topic.name()) + " has " + existing
+                            + " partitions already, and none can be taken away. Ask for a larger total.");
+        }
+        int count = request.getTotal() - existing;
+        if (request.getAssignmentsCount() > 0 && request.getAssignmentsCount() != count) {
+            throw Assignments.invalid("Brokers are given for " + request.getAssignmentsCount() + " partitions, but "
+                    + count + " are added. Give them for each, or for none.");
+        }
+        Records records = new Records();
+        new NewPartitions(existing, count, topic.replicationFactor())
+                .add(tip, topic.id(), request.getAssignmentsList(), random, records);
+        return records.append(Cause.PARTITIONS_ADDED);
     }
 
     static Decision delete(MetadataImage tip, DeleteTopic request) {
@@ -78,6 +86,9 @@ final class Topics {
             case ID -> topicWithId(tip, request.getId());
             case TOPIC_NOT_SET -> throw new Refusal(Reason.INVALID_REQUEST, "No topic is named. Give a name or an id.");
         };
+        if (request.hasIfChangedAt()) {
+            Conditions.requireUnchanged(topic, request.getIfChangedAt());
+        }
         Records records = new Records();
         records.add(MetadataRecord.newBuilder()
                 .setRemoveTopic(RemoveTopicRecord.newBuilder().setTopicId(Uuids.toProto(topic.id()))));
@@ -97,18 +108,6 @@ final class Topics {
                     Reason.UNKNOWN_TOPIC_ID, "No topic has id " + quote(text) + ". List the topics to see their ids.");
         }
         return topic;
-    }
-
-    /** Nothing has been written to it yet, so every active replica is in sync. */
-    private static PartitionRecord.Builder newPartition(MetadataImage tip, int[] replicas) {
-        PartitionRecord.Builder partition = PartitionRecord.newBuilder();
-        for (int replica : replicas) {
-            partition.addReplicas(replica);
-            if (Elections.isActive(tip, replica)) {
-                partition.addIsr(replica);
-            }
-        }
-        return partition.setLeader(partition.getIsr(0));
     }
 
     private static void requireValid(String name) {
@@ -139,7 +138,21 @@ final class Topics {
                         + ", since metrics write '.' as '_'. Choose another name.");
     }
 
-    private static void requireValidLayout(MetadataImage tip, int partitions, int factor) {
+    private static NewPartitions assigned(CreateTopic request) {
+        if (request.hasPartitions() || request.hasReplicationFactor()) {
+            throw new Refusal(
+                    Reason.INVALID_REQUEST,
+                    "The assignments imply the partition count and the replication factor. Leave those out.");
+        }
+        return new NewPartitions(
+                0, request.getAssignmentsCount(), request.getAssignments(0).getBrokersCount());
+    }
+
+    private static NewPartitions counted(MetadataImage tip, CreateTopic request) {
+        int factor = request.hasReplicationFactor()
+                ? request.getReplicationFactor()
+                : ClusterConfigs.defaultReplicationFactor(tip);
+        int partitions = request.hasPartitions() ? request.getPartitions() : ClusterConfigs.defaultPartitions(tip);
         if (factor < 1) {
             throw new Refusal(
                     Reason.INVALID_REPLICATION_FACTOR, "The replication factor is " + factor + ". Use 1 or more.");
@@ -147,20 +160,6 @@ final class Topics {
         if (partitions < 1) {
             throw new Refusal(Reason.INVALID_PARTITIONS, "The partition count is " + partitions + ". Use 1 or more.");
         }
-        Limits.require(
-                "The topic would have", partitions, "partitions", Limits.MAX_PARTITIONS_PER_TOPIC, "Ask for fewer.");
-        Placement.requireEnoughBrokers(tip, factor);
-        Limits.require(
-                "The topic would have",
-                (long) partitions * factor,
-                "replicas",
-                Limits.MAX_REPLICAS_PER_TOPIC,
-                "Ask for fewer partitions or a lower replication factor.");
-        Limits.require(
-                "The cluster would have",
-                (long) tip.partitionCount() + partitions,
-                "partitions",
-                Limits.MAX_PARTITIONS_IN_CLUSTER,
-                "Delete other topics first.");
+        return new NewPartitions(0, partitions, factor);
     }
 }

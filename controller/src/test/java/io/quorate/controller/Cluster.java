@@ -4,33 +4,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
+import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.AlterIsr;
+import io.quorate.proto.api.AlterIsrResult;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.ElectLeaders;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.HeartbeatResult;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.IsrChange;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.RegisterBroker;
+import io.quorate.proto.api.Replicas;
+import io.quorate.proto.api.UnregisterBroker;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
-import io.quorate.proto.log.PartitionRecord;
-import io.quorate.proto.log.TopicRecord;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -74,11 +80,15 @@ final class Cluster {
     }
 
     Decision write(Write.Builder write) {
-        Decision decision = controller.decide(tip, write.build(), nowMs);
+        Decision decision = dryRun(write);
         if (decision instanceof Decision.Append append) {
             append(append);
         }
         return decision;
+    }
+
+    Decision dryRun(Write.Builder write) {
+        return controller.decide(tip, write.build(), nowMs);
     }
 
     /** Does one chore and returns its cause, or null if there was none. */
@@ -93,6 +103,13 @@ final class Cluster {
 
     List<Cause> settle() {
         return Stream.generate(this::chore).takeWhile(Objects::nonNull).toList();
+    }
+
+    /** Logs records that no decision gives. */
+    void append(MetadataRecord.Builder... records) {
+        append(new Decision.Append(
+                Cause.CAUSE_UNSPECIFIED,
+                Stream.of(records).map(MetadataRecord.Builder::build).toList()));
     }
 
     void append(Decision.Append append) {
@@ -148,15 +165,20 @@ final class Cluster {
 
     void start(int id, String rack) {
         resultOf(register(registration(id).setRack(rack)));
+        settle();
         assertThat(heartbeat(beat(id)).getFenced()).isFalse();
         settle();
+    }
+
+    long epochOf(int id) {
+        return tip.broker(id) == null ? 0 : tip.broker(id).epoch();
     }
 
     /** A heartbeat from a broker that has seen the whole log. */
     Heartbeat.Builder beat(int id) {
         return Heartbeat.newBuilder()
                 .setBrokerId(id)
-                .setBrokerEpoch(tip.broker(id).epoch())
+                .setBrokerEpoch(epochOf(id))
                 .setAppliedOffset(tip.offset());
     }
 
@@ -182,6 +204,34 @@ final class Cluster {
         heartbeat(beat(id).setWantsFence(true));
     }
 
+    /** Fences these brokers in turn, each with its sweep. */
+    void evict(int... ids) {
+        for (int id : ids) {
+            fence(id);
+            settle();
+        }
+    }
+
+    /** Has these fenced brokers return in turn, as the same processes. */
+    void bringBack(int... ids) {
+        for (int id : ids) {
+            assertThat(heartbeat(beat(id)).getFenced()).isFalse();
+            settle();
+        }
+    }
+
+    /** Ends a fenced broker's process and registers the next, which is left fenced. */
+    void restart(int id, boolean cleanly) {
+        askToShutDown(id);
+        RegisterBroker.Builder request = registration(id);
+        resultOf(register(cleanly ? request.setPreviousEpoch(tip.broker(id).epoch()) : request));
+    }
+
+    static Write.Builder unregistration(int id) {
+        return Write.newBuilder()
+                .setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(id));
+    }
+
     void breakStream(long streamId) {
         controller.streamBroke(streamId, nowMs);
     }
@@ -205,21 +255,11 @@ final class Cluster {
         return tip.topic(name);
     }
 
-    /** Logs a topic whose partitions all have these replicas, in sync and led by the first. */
-    void assign(String name, int partitions, Integer... replicas) {
-        Uuid id = Uuids.toProto(Uuids.random(random));
-        Records records = new Records();
-        records.add(MetadataRecord.newBuilder()
-                .setTopic(TopicRecord.newBuilder().setName(name).setTopicId(id)));
-        PartitionRecord.Builder partition = PartitionRecord.newBuilder()
-                .setTopicId(id)
-                .addAllReplicas(List.of(replicas))
-                .addAllIsr(List.of(replicas))
-                .setLeader(replicas[0]);
-        for (int index = 0; index < partitions; index++) {
-            records.add(MetadataRecord.newBuilder().setPartition(partition.setPartition(index)));
-        }
-        append(records.append(Cause.TOPIC_CREATED));
+    /** Creates a topic whose partitions all have these replicas. */
+    void assign(String name, int partitions, Integer... brokers) {
+        resultOf(create(CreateTopic.newBuilder()
+                .setName(name)
+                .addAllAssignments(Collections.nCopies(partitions, replicas(brokers)))));
     }
 
     Decision delete(DeleteTopic.Builder request) {
@@ -228,6 +268,52 @@ final class Cluster {
 
     Partition first(String topic) {
         return tip.topic(topic).partition(0);
+    }
+
+    /** A topic's first partition, as in {@code leader 1 isr [1] eligible [2] recovering}, less what is empty. */
+    String describe(String topic) {
+        Partition partition = first(topic);
+        return (partition.leader() == Partition.NO_LEADER ? "offline" : "leader " + partition.leader())
+                + listed("isr", partition.isr())
+                + listed("eligible", partition.eligible())
+                + listed("adding", partition.adding())
+                + listed("removing", partition.removing())
+                + (partition.recovering() ? " recovering" : "");
+    }
+
+    private static String listed(String label, ImmutableIntArray ids) {
+        return ids.isEmpty() ? "" : " " + label + " " + ids;
+    }
+
+    static Replicas replicas(Integer... brokers) {
+        return Replicas.newBuilder().addAllBrokers(List.of(brokers)).build();
+    }
+
+    Decision addPartitions(String topic, int total, Replicas... assignments) {
+        return write(Write.newBuilder()
+                .setAddPartitions(AddPartitions.newBuilder()
+                        .setTopic(topic)
+                        .setTotal(total)
+                        .addAllAssignments(List.of(assignments))));
+    }
+
+    Decision reassign(ReassignPartition.Builder request) {
+        return write(Write.newBuilder().setReassignPartition(request));
+    }
+
+    Decision elect(ElectLeaders.Builder request) {
+        return write(Write.newBuilder().setElectLeaders(request));
+    }
+
+    /** Has the leader of a topic's first partition ask for this ISR. Returns the reasons that it got. */
+    List<Reason> setIsr(String topic, Integer... isr) {
+        return reasonsOf(alterIsr(first(topic).leader(), List.of(isrChange(topic, 0, List.of(isr)))));
+    }
+
+    static List<Reason> reasonsOf(Decision alterIsr) {
+        return resultOf(alterIsr).getAlterIsr().getRefusedList().stream()
+                .map(AlterIsrResult.Refused::getReason)
+                .toList();
     }
 
     List<Partition> partitions() {
@@ -245,27 +331,32 @@ final class Cluster {
                 .setLeaderEpoch(partition.leaderEpoch())
                 .setPartitionEpoch(partition.partitionEpoch())
                 .addAllIsr(isr)
-                .addAllBrokerEpochs(
-                        isr.stream().map(id -> tip.broker(id).epoch()).toList());
+                .addAllBrokerEpochs(isr.stream().map(this::epochOf).toList());
     }
 
     Decision alterIsr(int senderId, List<IsrChange.Builder> changes) {
-        AlterIsr.Builder request = AlterIsr.newBuilder()
-                .setBrokerId(senderId)
-                .setBrokerEpoch(tip.broker(senderId).epoch());
+        AlterIsr.Builder request = AlterIsr.newBuilder().setBrokerId(senderId).setBrokerEpoch(epochOf(senderId));
         changes.forEach(request::addChanges);
         return write(Write.newBuilder().setAlterIsr(request));
     }
 
-    /** Each edit is {@code KEY=VALUE} to set, or {@code KEY} to unset. */
     Decision configure(ConfigResource resource, String... edits) {
+        return configure(edits(resource, edits));
+    }
+
+    Decision configure(AlterConfigs.Builder request) {
+        return write(Write.newBuilder().setAlterConfigs(request));
+    }
+
+    /** Each edit is {@code KEY=VALUE} to set, or {@code KEY} to unset. */
+    static AlterConfigs.Builder edits(ConfigResource resource, String... edits) {
         AlterConfigs.Builder request = AlterConfigs.newBuilder().setResource(resource);
         for (String text : edits) {
             List<String> sides = Splitter.on('=').limit(2).splitToList(text);
             ConfigEdit.Builder edit = request.addEditsBuilder().setKey(sides.get(0));
             sides.stream().skip(1).forEach(edit::setValue);
         }
-        return write(Write.newBuilder().setAlterConfigs(request));
+        return request;
     }
 
     // Outcomes.

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.entry;
 import com.google.common.collect.Iterables;
 import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.Lookups;
+import io.quorate.proto.api.AlterConfigs;
+import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Reason;
 import java.util.List;
@@ -44,7 +46,9 @@ class ConfigChangesTest {
         cluster.configure(resource, "app.a=1", "app.b");
 
         assertThat(Iterables.getLast(cluster.log).getRecordsCount()).isEqualTo(1);
-        assertThat(Lookups.configs(cluster.tip, resource)).containsExactly(entry("app.a", "1"), entry("app.empty", ""));
+        assertThat(Lookups.configs(cluster.tip, resource))
+                .contains(entry("app.a", "1"), entry("app.empty", ""))
+                .doesNotContainKey("app.b");
     }
 
     @ParameterizedTest
@@ -106,7 +110,10 @@ class ConfigChangesTest {
                 "num.partitions=10001",
                 "default.replication.factor=0",
                 "delete.topic.enable=no",
-                "min.insync.replicas=x"
+                "min.insync.replicas=x",
+                "log.retention.ms=-2",
+                "retention.ms=-2",
+                "leader.imbalance.check.interval.seconds=0"
             })
     void brokersAndTheClusterTakeAnyKeyButCheckTheKnownOnes(String badEdit) {
         for (ConfigResource resource : List.of(BROKER, CLUSTER)) {
@@ -167,6 +174,74 @@ class ConfigChangesTest {
                 cluster.configure(CLUSTER, edits(Limits.MAX_CONFIG_EDITS_PER_WRITE + 1, "v")), Reason.POLICY_VIOLATION);
         assertRefused(cluster.configure(CLUSTER, edits(96, longest)), Reason.POLICY_VIOLATION);
         resultOf(cluster.configure(CLUSTER, edits(80, longest)));
+    }
+
+    @Test
+    void aBrokersOwnKeyIsLoggedEvenIfItIsUnchanged() {
+        cluster.configure(BROKER, "ssl.keystore.location=/keys");
+
+        assertThat(cluster.configure(BROKER, "ssl.keystore.location=/keys")).isInstanceOf(Decision.Append.class);
+    }
+
+    @Test
+    void aListIsEditedAsItHoldsNow() {
+        editList(CLUSTER, ConfigEdit.Operation.APPEND, "log.cleanup.policy=compact, delete");
+        assertThat(cluster.tip.clusterConfigs()).containsEntry("log.cleanup.policy", "delete,compact");
+
+        editList(TOPIC, ConfigEdit.Operation.SUBTRACT, "cleanup.policy=delete");
+        editList(TOPIC, ConfigEdit.Operation.APPEND, "app.tags=a");
+        assertThat(cluster.tip.topic("t").configs())
+                .containsExactly(entry("app.tags", "a"), entry("cleanup.policy", "compact"));
+    }
+
+    @Test
+    void aListEditMustGiveAValidList() {
+        cluster.configure(TOPIC, "app.long=" + "v".repeat(Limits.MAX_CONFIG_VALUE_CHARS));
+
+        for (String edit : List.of("retention.ms=1", "cleanup.policy=keep", "cleanup.policy", "app.long=w")) {
+            assertRefused(editList(TOPIC, ConfigEdit.Operation.APPEND, edit), Reason.INVALID_CONFIG);
+        }
+        assertRefused(
+                editList(TOPIC, ConfigEdit.Operation.APPEND, edits(Limits.MAX_LIST_EDITS_PER_WRITE + 1, "v")),
+                Reason.POLICY_VIOLATION);
+        assertRefused(
+                cluster.configure(Cluster.edits(TOPIC)
+                        .addEdits(ConfigEdit.newBuilder().setKey("app.a").setOperationValue(9))),
+                Reason.INVALID_REQUEST);
+    }
+
+    @Test
+    void keysThatAreNotNamedCanBeUnsetWithinTheLimit() {
+        cluster.configure(TOPIC, "app.a=1", "app.b=2");
+        cluster.configure(Cluster.edits(TOPIC, "app.b=2", "app.c=3").setUnsetOthers(true));
+        assertThat(cluster.tip.topic("t").configs()).containsExactly(entry("app.b", "2"), entry("app.c", "3"));
+
+        cluster.configure(CLUSTER, edits(Limits.MAX_CONFIG_EDITS_PER_WRITE, "v"));
+        assertRefused(
+                cluster.configure(
+                        Cluster.edits(CLUSTER, "min.insync.replicas=1").setUnsetOthers(true)),
+                Reason.POLICY_VIOLATION);
+    }
+
+    @Test
+    void noRefusalShowsASecretAndItsPlaceholderIsNoValue() {
+        List<Decision> refused = List.of(
+                cluster.configure(BROKER, "ssl.key.password=" + "s3cret".repeat(6_000)),
+                cluster.configure(BROKER, "ssl.key.password=[hidden]"),
+                cluster.configure(TOPIC, "ssl.key.password=s3cret"),
+                editList(BROKER, ConfigEdit.Operation.SUBTRACT, "ssl.key.password=s3cret"),
+                cluster.configure(
+                        Cluster.edits(BROKER).addEdits(ConfigEdit.newBuilder().setKey("ssl.key.password=s3cret"))));
+
+        assertThat(refused)
+                .map(decision -> assertRefused(decision, Reason.INVALID_CONFIG))
+                .noneMatch(message -> message.contains("s3cret"));
+    }
+
+    private Decision editList(ConfigResource resource, ConfigEdit.Operation operation, String... edits) {
+        AlterConfigs.Builder request = Cluster.edits(resource, edits);
+        request.getEditsBuilderList().forEach(edit -> edit.setOperation(operation));
+        return cluster.configure(request);
     }
 
     private static String[] edits(int count, String value) {

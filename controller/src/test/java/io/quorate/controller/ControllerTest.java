@@ -2,12 +2,30 @@ package io.quorate.controller;
 
 import static io.quorate.controller.Cluster.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
+import io.quorate.metadata.ConfigResources;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.AddAcls;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.RegisterBroker;
+import io.quorate.proto.api.RemoveAcls;
+import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.Cause;
+import io.quorate.proto.log.FeatureLevelRecord;
+import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.PartitionChangeRecord;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ControllerTest {
     private final Cluster cluster = new Cluster();
@@ -21,17 +39,93 @@ class ControllerTest {
         assertThat(cluster.log.get(0).getRecords(0).getFeatureLevel().getName()).isEqualTo("metadata.version");
         assertThat(cluster.tip.features())
                 .containsEntry("metadata.version", 33)
-                .containsEntry("quorate.version", 1)
-                .doesNotContainKey("eligible.leader.replicas.version");
+                .containsEntry("quorate.version", 2)
+                .containsEntry("eligible.leader.replicas.version", 1);
+        assertThat(cluster.tip.clusterConfigs()).containsExactly(entry("min.insync.replicas", "1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, leader 1 isr [1]", "false, leader 1 isr [1] recovering"})
+    void aClusterFoundedWithoutEligibleLeadersGetsThem(boolean cleanRestart, String outcome) {
+        cluster.tip = MetadataImage.EMPTY;
+        cluster.append(MetadataRecord.newBuilder()
+                .setFeatureLevel(FeatureLevelRecord.newBuilder()
+                        .setName("quorate.version")
+                        .setLevel(1)));
+        cluster.register(cluster.registration(1));
+        cluster.heartbeat(cluster.beat(1));
+        cluster.assign("t", 1, 1);
+        cluster.append(
+                ConfigChanges.recordFor(ConfigResources.broker(1), "min.insync.replicas", "2"),
+                ConfigChanges.recordFor(ConfigResources.CLUSTER, "leader.imbalance.check.interval.seconds", "often"),
+                MetadataRecord.newBuilder()
+                        .setBrokerChange(
+                                BrokerMove.changeOf(cluster.tip.broker(1)).setFenced(true)),
+                MetadataRecord.newBuilder()
+                        .setPartitionChange(PartitionChangeRecord.newBuilder()
+                                .setTopicId(Uuids.toProto(cluster.tip.topic("t").id()))
+                                .setLeader(-1)));
+        assertThat(cluster.describe("t")).isEqualTo("offline isr [1]");
+
+        assertThat(cluster.settle()).containsExactly(Cause.FEATURES_RAISED, Cause.CONFIG_SWEEP);
+        assertThat(cluster.tip.features()).isEqualTo(new Cluster().tip.features());
+        assertThat(cluster.tip.brokerConfigs(1)).isEmpty();
+        assertThat(cluster.describe("t")).isEqualTo("offline eligible [1]");
+
+        cluster.restart(1, cleanRestart);
+        cluster.settle();
+        cluster.bringBack(1);
+        assertThat(cluster.describe("t")).isEqualTo(outcome);
     }
 
     @Test
-    void anEmptyWriteOfAnyKindIsRefused() {
+    void anEmptyWriteOfAnyKindChangesNothing() {
         assertRefused(cluster.write(Write.newBuilder()), Reason.INVALID_REQUEST);
         for (var kind : Write.getDescriptor().getOneofs().get(0).getFields()) {
             Write.Builder write = Write.newBuilder();
             write.setField(kind, write.newBuilderForField(kind).build());
-            assertThat(cluster.write(write)).as(kind.getName()).isInstanceOf(Decision.Refuse.class);
+            assertThat(cluster.write(write))
+                    .as(kind.getName())
+                    .isInstanceOf(write.hasElectLeaders() ? Decision.Unchanged.class : Decision.Refuse.class);
         }
+    }
+
+    @Test
+    void noUnknownFieldOfARequestGetsIntoTheLog() {
+        UnknownFieldSet unknown = UnknownFieldSet.newBuilder()
+                .addField(
+                        999,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(ByteString.copyFromUtf8("smuggled"))
+                                .build())
+                .build();
+        Uuid id = Uuid.newBuilder().setHigh(1).setUnknownFields(unknown).build();
+        RegisterBroker.Builder registration =
+                cluster.registration(1).setIncarnationId(id).addLogDirectories(id);
+        cluster.tip
+                .features()
+                .forEach((name, level) -> registration
+                        .addFeaturesBuilder()
+                        .setName(name)
+                        .setMaxLevel(level)
+                        .setUnknownFields(unknown));
+        Acl acl = AclChangesTest.acl("t").setUnknownFields(unknown).build();
+
+        List<Decision> decisions = List.of(
+                cluster.register(registration),
+                cluster.configure(
+                        ConfigResources.CLUSTER.toBuilder()
+                                .setUnknownFields(unknown)
+                                .build(),
+                        "app.a=1"),
+                cluster.write(Write.newBuilder().setAddAcls(AddAcls.newBuilder().addAcls(acl))),
+                cluster.write(Write.newBuilder()
+                        .setRemoveAcls(RemoveAcls.newBuilder()
+                                .addFilters(AclFilter.newBuilder().setLike(acl)))));
+
+        assertThat(decisions)
+                .hasOnlyElementsOfType(Decision.Append.class)
+                .asString()
+                .doesNotContain("smuggled");
     }
 }

@@ -25,10 +25,8 @@ class IsrChangesTest {
     @BeforeEach
     void brokerThreeHasFallenOut() {
         cluster.assign("t", 2, 3, 1, 2);
-        cluster.fence(3);
-        cluster.settle();
-        cluster.heartbeat(cluster.beat(3));
-        cluster.settle();
+        cluster.evict(3);
+        cluster.bringBack(3);
     }
 
     @Test
@@ -145,8 +143,6 @@ class IsrChangesTest {
     }
 
     private List<Reason> refusals(int sender, IsrChange.Builder... changes) {
-        return resultOf(cluster.alterIsr(sender, List.of(changes))).getAlterIsr().getRefusedList().stream()
-                .map(AlterIsrResult.Refused::getReason)
-                .toList();
+        return Cluster.reasonsOf(cluster.alterIsr(sender, List.of(changes)));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.metadata.Broker;
 import java.util.IntSummaryStatistics;
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,12 +29,16 @@ class PlacementTest {
         "aabbcc, 3",
         "aaabbbccc, 3",
         "aabbccdd, 3",
-        "abcdef, 3"
+        "abcdef, 3",
+        "aaabbbccc, 2",
+        "aabbccdd, 2",
+        "aaabbbcccddd, 2",
+        "aaabbbcccddd, 3"
     })
     void manySmallTopicsStayEvenWithinOne(String racks, int factor) {
         start(racks);
-        for (int i = 0; i < 300; i++) {
-            cluster.create("t" + i, 1 + i % 3, factor);
+        for (int i = 0; i < 1_000; i++) {
+            cluster.create("t" + i, i < 700 ? 1 : 1 + i % 3, factor);
 
             assertThat(spread(cluster.tip::replicaCount))
                     .as("replicas after topic %s", i)
@@ -41,6 +46,19 @@ class PlacementTest {
             assertThat(spread(cluster.tip::leaderCount))
                     .as("leaders after topic %s", i)
                     .isLessThanOrEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"aaaaa, 1", "aaaaaaaa, 1", "abc, 1", "aabbcc, 2", "aaabbbccc, 2", "aabbccdd, 2"})
+    void mixedFactorsKeepLeadersWithinOneAndReplicasClose(String racks, int replicaSpread) {
+        start(racks);
+        Random random = new Random(1);
+        for (int i = 0; i < 1_000; i++) {
+            cluster.create("t" + i, 1, 1 + random.nextInt(3));
+
+            assertThat(spread(cluster.tip::leaderCount)).isLessThanOrEqualTo(1);
+            assertThat(spread(cluster.tip::replicaCount)).isLessThanOrEqualTo(replicaSpread);
         }
     }
 

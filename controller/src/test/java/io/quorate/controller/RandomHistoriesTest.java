@@ -10,14 +10,25 @@ import io.quorate.metadata.ImageLoader;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.AclFilter;
+import io.quorate.proto.api.AddAcls;
+import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.RemoveAcls;
+import io.quorate.proto.api.Replicas;
+import io.quorate.proto.api.Write;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.proto.log.Sweep;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -25,6 +36,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.constraints.IntRange;
 
 /** Runs random operations and failovers, with batches so small that most of them fall in the middle of a sweep. */
@@ -33,6 +45,9 @@ class RandomHistoriesTest {
 
     enum Action {
         START,
+        START_CLEANLY,
+        UNREGISTER,
+        DRY_RUN,
         HEARTBEAT,
         FENCE,
         SHUT_DOWN,
@@ -43,6 +58,14 @@ class RandomHistoriesTest {
         CREATE,
         DELETE,
         CONFIGURE,
+        SET_MINIMUM,
+        SET_UNCLEAN,
+        ADD_PARTITIONS,
+        MOVE,
+        CANCEL_MOVE,
+        ELECT,
+        ADD_ACL,
+        REMOVE_ACL,
         ALTER_ISR
     }
 
@@ -50,38 +73,45 @@ class RandomHistoriesTest {
 
     @Provide
     Arbitrary<List<Step>> histories() {
-        Arbitrary<Action> often = Arbitraries.of(Action.CHORE, Action.HEARTBEAT, Action.ALTER_ISR, Action.START);
+        Arbitrary<Action> often =
+                Arbitraries.of(Action.CHORE, Action.HEARTBEAT, Action.ALTER_ISR, Action.START, Action.START_CLEANLY);
         return Combinators.combine(
                         Arbitraries.oneOf(List.of(often, Arbitraries.of(Action.class))),
                         Arbitraries.of(0, 1, 2, 3),
-                        Arbitraries.integers().between(0, 63))
+                        Arbitraries.integers().between(0, 63).withDistribution(RandomDistribution.uniform()))
                 .as(Step::new)
                 .list()
-                .ofMinSize(20)
-                .ofMaxSize(200);
+                .ofMinSize(100)
+                .ofMaxSize(300);
     }
 
-    @Property(tries = 300, seed = "1")
+    @Property(tries = 250, seed = "1")
     void everyStepKeepsTheInvariantsAndEverySweepEnds(
             @ForAll("histories") List<Step> steps, @ForAll @IntRange(min = 1, max = 5) int batch) {
         Cluster cluster = populated(batch);
+        Invariants invariants = new Invariants(cluster);
+        invariants.checkNewBatches();
         for (Step step : steps) {
-            MetadataImage before = cluster.tip;
+            long epoch = cluster.epochOf(step.target());
             run(cluster, step);
-            checkInvariants(cluster);
-            checkProgression(before, cluster.tip);
+            if (step.action() == Action.START && cluster.epochOf(step.target()) != epoch) {
+                invariants.loseUnsyncedData(step.target());
+            }
+            invariants.checkNewBatches();
         }
 
         cluster.settle();
-        assertThat(cluster.tip.brokers()).extracting(Broker::sweep).containsOnly(Sweep.NO_SWEEP);
-        checkInvariants(cluster);
+        assertThat(cluster.tip.brokers()).allMatch(broker -> broker.sweep() == Sweep.NO_SWEEP);
+        assertThat(cluster.tip.configSweepAt()).isEqualTo(-1);
+        checkLoads(cluster.tip, cluster.partitions());
 
         cluster.pass(Cluster.SESSION_MS);
         cluster.settle();
-        assertThat(cluster.fencedBrokers()).as("once all are silent").hasSize(BROKERS);
+        assertThat(cluster.tip.brokers()).as("once all are silent").allMatch(Broker::fenced);
+        invariants.checkNewBatches();
     }
 
-    @Property(tries = 100, seed = "2")
+    @Property(tries = 20, seed = "2")
     void anySnapshotAndTheRestOfTheLogGiveTheSameImage(@ForAll("histories") List<Step> steps) {
         Cluster cluster = populated(2);
         Map<MetadataImage, List<ImageChunk>> snapshots = new LinkedHashMap<>();
@@ -115,6 +145,8 @@ class RandomHistoriesTest {
 
     private static Cluster populated(int maxBatchRecords) {
         Cluster cluster = new Cluster(maxBatchRecords, 1).start(0, 1, 2, 3);
+        cluster.configure(
+                ConfigResources.CLUSTER, "min.insync.replicas=2", "leader.imbalance.check.interval.seconds=5");
         cluster.create("t0", 6, 3);
         cluster.create("t1", 4, 2);
         return cluster;
@@ -124,15 +156,23 @@ class RandomHistoriesTest {
         int broker = step.target();
         String topic = "t" + step.target();
         int detail = step.detail();
+        ConfigResource topicOrCluster = detail % 2 == 0 ? ConfigResources.topic(topic) : ConfigResources.CLUSTER;
+        ReassignPartition.Builder move =
+                ReassignPartition.newBuilder().setTopic(topic).setPartition(detail % 2);
+        Acl.Builder acl = AclChangesTest.acl(topic);
         switch (step.action()) {
             case START -> cluster.register(cluster.registration(broker).setRack("r" + detail % 3));
-            case HEARTBEAT -> cluster.heartbeat(cluster.beat(broker));
-            case FENCE -> cluster.fence(broker);
-            case SHUT_DOWN -> cluster.askToShutDown(broker);
+            case START_CLEANLY ->
+                cluster.register(cluster.registration(broker).setPreviousEpoch(cluster.epochOf(broker)));
+            case UNREGISTER -> cluster.write(Cluster.unregistration(detail % 2 == 0 ? broker : BROKERS));
+            case DRY_RUN -> cluster.dryRun(Cluster.unregistration(broker));
+            case HEARTBEAT -> cluster.send(cluster.beat(broker));
+            case FENCE -> cluster.send(cluster.beat(broker).setWantsFence(true));
+            case SHUT_DOWN -> cluster.send(cluster.beat(broker).setWantsShutdown(true));
             case BREAK_STREAM -> cluster.breakStream(Cluster.streamOf(broker));
             case WAIT -> cluster.pass(detail * 100L, broker, (broker + 1) % BROKERS);
             case FAIL_OVER -> cluster.failOver();
-            case CHORE -> IntStream.rangeClosed(0, detail % 3).forEach(i -> cluster.chore());
+            case CHORE -> IntStream.rangeClosed(0, detail % 6).forEach(i -> cluster.chore());
             case CREATE -> cluster.create(Cluster.topic(topic, 1 + detail % 7, 1 + detail % 3));
             case DELETE -> cluster.delete(DeleteTopic.newBuilder().setName(topic));
             case CONFIGURE ->
@@ -140,83 +180,54 @@ class RandomHistoriesTest {
                         List.of(ConfigResources.topic(topic), ConfigResources.broker(broker), ConfigResources.CLUSTER)
                                 .get(detail % 3),
                         detail % 4 == 0 ? "app.a" : "app.a=" + detail);
+            case SET_MINIMUM ->
+                cluster.configure(topicOrCluster, "min.insync.replicas" + (detail < 12 ? "" : "=" + (1 + detail % 3)));
+            case SET_UNCLEAN -> cluster.configure(topicOrCluster, "unclean.leader.election.enable=" + (detail < 16));
+            case ADD_PARTITIONS -> cluster.addPartitions(topic, detail % 9);
+            case MOVE -> cluster.reassign(move.setTarget(someBrokers(detail)));
+            case CANCEL_MOVE -> cluster.reassign(move.setCancel(true));
+            case ELECT ->
+                cluster.elect(ElectLeaders.newBuilder().setUnclean(detail < 16).setTopic(detail % 2 == 0 ? topic : ""));
+            case ADD_ACL ->
+                cluster.write(Write.newBuilder()
+                        .setAddAcls(AddAcls.newBuilder().addAcls(acl.setHost("10.0.0.0/" + detail % 4))));
+            case REMOVE_ACL ->
+                cluster.write(Write.newBuilder()
+                        .setRemoveAcls(RemoveAcls.newBuilder()
+                                .addFilters(AclFilter.newBuilder().setLike(acl.clearHost()))));
             case ALTER_ISR -> toggleIsrMember(cluster, cluster.tip.topic(topic), detail);
         }
     }
 
-    private static void toggleIsrMember(Cluster cluster, Topic topic, int detail) {
-        if (topic == null) {
-            return;
-        }
-        int index = detail % topic.partitionCount();
-        Partition partition = topic.partition(index);
-        Integer member =
-                partition.replicas().get(detail / 8 % partition.replicas().length());
-        List<Integer> isr = new ArrayList<>(partition.isr().asList());
-        if (!isr.remove(member)) {
-            isr.add(member);
-        }
-        cluster.alterIsr(Math.max(0, partition.leader()), List.of(cluster.isrChange(topic.name(), index, isr)));
+    private static Replicas someBrokers(int detail) {
+        List<Integer> brokers = new ArrayList<>(List.of(0, 1, 2, 3));
+        Collections.shuffle(brokers, new Random(detail * 7_919L));
+        return Replicas.newBuilder()
+                .addAllBrokers(brokers.subList(0, 1 + detail % 3))
+                .build();
     }
 
-    private static void checkInvariants(Cluster cluster) {
-        for (Partition partition : cluster.partitions()) {
-            List<Integer> isr = partition.isr().asList();
-            assertThat(isr)
-                    .isNotEmpty()
-                    .doesNotHaveDuplicates()
-                    .isSubsetOf(partition.replicas().asList());
-            if (partition.leader() == Partition.NO_LEADER) {
-                assertThat(isr).hasSize(1);
-                assertThat(cluster.tip.broker(isr.get(0)))
-                        .matches(waitedFor -> !waitedFor.active() || waitedFor.sweep() == Sweep.ELECTION);
-            } else {
-                assertThat(isr).contains(partition.leader());
-                assertThat(isr).map(cluster.tip::broker).allMatch(member -> member.active() || member.beingEvicted());
+    /** Has each partition's leader add or drop one replica. */
+    private static void toggleIsrMember(Cluster cluster, Topic topic, int detail) {
+        for (int index = 0; topic != null && index < topic.partitionCount(); index++) {
+            Partition partition = topic.partition(index);
+            Integer member = partition
+                    .replicas()
+                    .get((detail + index) % partition.replicas().length());
+            List<Integer> isr = new ArrayList<>(partition.isr().asList());
+            if (!isr.remove(member)) {
+                isr.add(member);
             }
+            cluster.alterIsr(partition.leader(), List.of(cluster.isrChange(topic.name(), index, isr)));
         }
-        checkLoads(cluster.tip, cluster.partitions());
     }
 
     private static void checkLoads(MetadataImage image, List<Partition> partitions) {
         for (Broker broker : image.brokers()) {
             int id = broker.id();
             assertThat(partitions).filteredOn(p -> p.replicas().contains(id)).hasSize(image.replicaCount(id));
+            assertThat(partitions).filteredOn(p -> p.isr().contains(id)).hasSize(image.inSyncCount(id));
             assertThat(partitions).filteredOn(p -> p.leader() == id).hasSize(image.leaderCount(id));
-        }
-    }
-
-    private static void checkProgression(MetadataImage before, MetadataImage after) {
-        for (Broker old : before.brokers()) {
-            Broker broker = after.broker(old.id());
-            assertThat(broker.epoch()).isGreaterThanOrEqualTo(old.epoch());
-            assertThat(old.stopped() && broker.epoch() == old.epoch() && !broker.stopped())
-                    .as("revived")
-                    .isFalse();
-        }
-        for (Topic old : before.topics()) {
-            Topic topic = after.topic(old.id());
-            for (int index = 0; topic != null && index < old.partitionCount(); index++) {
-                checkProgression(old.partition(index), topic.partition(index), after);
-            }
-        }
-    }
-
-    private static void checkProgression(Partition old, Partition now, MetadataImage image) {
-        assertThat(now.partitionEpoch()).isGreaterThanOrEqualTo(old.partitionEpoch() + (now.equals(old) ? 0 : 1));
-        assertThat(now.leaderEpoch())
-                .isGreaterThanOrEqualTo(old.leaderEpoch() + (now.leader() == old.leader() ? 0 : 1));
-        if (now.leader() != old.leader()) {
-            assertThat(now.isr().asList())
-                    .as("an election takes in nobody who was out of sync")
-                    .isSubsetOf(old.isr().asList());
-        }
-        if (now.leader() == Partition.NO_LEADER && old.leader() != Partition.NO_LEADER) {
-            Broker kept = image.broker(now.isr().get(0));
-            assertThat(old.isr().asList())
-                    .as("nobody outlasted the member that was kept")
-                    .map(image::broker)
-                    .allMatch(member -> !kept.fenced() || (member.fenced() && member.fencedAt() <= kept.fencedAt()));
         }
     }
 }

@@ -13,6 +13,7 @@ import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Cause;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -149,5 +150,32 @@ class RegistrationsTest {
 
         assertRefused(cluster.register(cluster.registration(Limits.MAX_BROKERS)), Reason.POLICY_VIOLATION);
         assertThat(cluster.register(cluster.registration(0))).isInstanceOf(Decision.Append.class);
+    }
+
+    @Test
+    void aBrokerThatListsFeaturesMustSupportKafkasAsTheyAre() {
+        assertRefused(
+                cluster.register(supporting(name -> !name.equals("metadata.version"), 0, 99)),
+                Reason.INVALID_REGISTRATION);
+        assertRefused(cluster.register(supporting(name -> true, 9, 0)), Reason.INVALID_REGISTRATION);
+        assertRefused(
+                cluster.register(supporting(name -> !name.equals("group.version"), 0, 99)), Reason.UNSUPPORTED_VERSION);
+        assertRefused(cluster.register(supporting(name -> true, 0, 32)), Reason.UNSUPPORTED_VERSION);
+        assertRefused(cluster.register(supporting(name -> true, 2, 99)), Reason.UNSUPPORTED_VERSION);
+
+        RegisterBroker.Builder ofKafka = supporting(name -> !name.equals("quorate.version"), 0, 99);
+        resultOf(cluster.register(ofKafka));
+        assertThat(cluster.tip.broker(1).registration().getFeaturesList()).isEqualTo(ofKafka.getFeaturesList());
+    }
+
+    private RegisterBroker.Builder supporting(Predicate<String> listed, int minLevel, int maxLevel) {
+        RegisterBroker.Builder request = cluster.registration(1);
+        cluster.tip.features().keySet().stream()
+                .filter(listed)
+                .forEach(name -> request.addFeaturesBuilder()
+                        .setName(name)
+                        .setMinLevel(minLevel)
+                        .setMaxLevel(maxLevel));
+        return request;
     }
 }

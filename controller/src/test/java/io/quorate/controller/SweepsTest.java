@@ -2,8 +2,8 @@ package io.quorate.controller;
 
 import static io.quorate.metadata.Partition.NO_LEADER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Partition;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.log.Batch;
@@ -11,8 +11,6 @@ import io.quorate.proto.log.Cause;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class SweepsTest {
     private static final int BATCH = 4;
@@ -24,7 +22,7 @@ class SweepsTest {
         cluster.assign("t", 1, 1, 2, 3);
         cluster.alterIsr(1, List.of(cluster.isrChange("t", 0, List.of(3, 2, 1))));
 
-        evict(1);
+        cluster.evict(1);
 
         assertFirst(2, List.of(3, 2), 1, 2);
     }
@@ -32,21 +30,21 @@ class SweepsTest {
     @Test
     void losingAFollowerKeepsTheLeaderAndItsEpoch() {
         cluster.assign("t", 1, 1, 2, 3);
-        evict(2);
+        cluster.evict(2);
 
         assertFirst(1, List.of(1, 3), 0, 1);
     }
 
     @Test
-    void theLastMemberStaysInTheIsrAndOnlyItsReturnEndsTheOutage() {
+    void onlyTheReturnOfTheLastMemberEndsAnOutage() {
         cluster.assign("t", 1, 1, 2);
-        evict(2);
-        evict(1);
-        assertFirst(NO_LEADER, List.of(1), 1, 2);
+        cluster.evict(2);
+        cluster.evict(1);
+        assertFirst(NO_LEADER, List.of(), 1, 2);
 
-        bringBack(2);
-        assertFirst(NO_LEADER, List.of(1), 1, 2);
-        bringBack(1);
+        cluster.bringBack(2);
+        assertFirst(NO_LEADER, List.of(), 1, 2);
+        cluster.bringBack(1);
         assertFirst(1, List.of(1), 2, 3);
     }
 
@@ -63,41 +61,19 @@ class SweepsTest {
         assertFirst(4, List.of(4), 1, 1);
     }
 
-    @ParameterizedTest
-    @CsvSource({"1, 2, 3", "3, 2, 1", "1, 3, 2", "2, 3, 1"})
-    void ofMembersFencedMidSweepTheLastToGoIsKept(int first, int second, int last) {
+    /** The logged ISR held until the sweep came, so nothing was acknowledged that any of its members lacks. */
+    @Test
+    void membersThatAllGoBeforeTheSweepComesAreAllEligible() {
         cluster.assign("t", 3 * BATCH, 1, 2, 3);
-        cluster.fence(first);
+        cluster.askToShutDown(1);
+        cluster.fence(2);
+        cluster.fence(3);
         cluster.chore();
-        cluster.fence(second);
-        cluster.fence(last);
-        cluster.askToShutDown(first);
         cluster.failOver();
 
         cluster.settle();
 
-        assertAll(NO_LEADER, last);
-    }
-
-    @Test
-    void ofSessionsThatExpireTogetherTheLastHeardIsKept() {
-        cluster.assign("t", 1, 1, 2, 3);
-        cluster.pass(1, 2);
-        cluster.pass(Cluster.SESSION_MS);
-
-        cluster.settle();
-
-        assertAll(NO_LEADER, 2);
-    }
-
-    @Test
-    void aLeaderThatIsShuttingDownOutlastsAFollowerThatIsFencedMeanwhile() {
-        cluster.assign("t", 1, 1, 2);
-        cluster.askToShutDown(1);
-
-        evict(2);
-
-        assertAll(NO_LEADER, 1);
+        assertAll("offline eligible [1, 2, 3]");
     }
 
     @Test
@@ -113,7 +89,7 @@ class SweepsTest {
         assertThat(cluster.log.subList(start, cluster.log.size()))
                 .extracting(Batch::getRecordsCount)
                 .containsExactly(4, 4, 4, 4, 4, 2);
-        assertAll(2, 2);
+        assertAll("leader 2 isr [2]");
     }
 
     @Test
@@ -128,7 +104,7 @@ class SweepsTest {
 
     @Test
     void aWalkThatFindsNothingToDoStillPausesBetweenBatches() {
-        IntStream.range(0, Sweeps.MAX_TOPICS_PER_BATCH).forEach(i -> cluster.assign("other" + i, 1, 3));
+        IntStream.range(0, 10).forEach(i -> cluster.assign("other" + i, Walk.MAX_LOOKS_PER_STEP / 10, 3));
         cluster.assign("t", 1, 1, 2);
         cluster.fence(1);
 
@@ -139,14 +115,14 @@ class SweepsTest {
     @Test
     void fencingSupersedesElectionsUnderWay() {
         cluster.assign("t", 3 * BATCH, 1);
-        evict(1);
+        cluster.evict(1);
         cluster.heartbeat(cluster.beat(1));
         assertThat(cluster.chore()).isEqualTo(Cause.ELECTION_SWEEP);
         assertThat(cluster.tip.leaderCount(1)).isEqualTo(BATCH);
 
-        evict(1);
+        cluster.evict(1);
 
-        assertAll(NO_LEADER, 1);
+        assertAll("offline eligible [1]");
     }
 
     @Test
@@ -164,24 +140,19 @@ class SweepsTest {
                 .allSatisfy(partition -> assertThat(partition.isr().asList()).containsExactlyInAnyOrder(2, 3));
     }
 
-    private void evict(int brokerId) {
-        cluster.fence(brokerId);
-        cluster.settle();
-    }
-
-    private void bringBack(int brokerId) {
-        cluster.heartbeat(cluster.beat(brokerId));
-        cluster.settle();
-    }
-
     private void assertFirst(int leader, List<Integer> isr, int leaderEpoch, int partitionEpoch) {
         assertThat(cluster.first("t"))
                 .extracting(Partition::leader, p -> p.isr().asList(), Partition::leaderEpoch, Partition::partitionEpoch)
                 .containsExactly(leader, isr, leaderEpoch, partitionEpoch);
     }
 
-    private void assertAll(int leader, int onlyIsrMember) {
-        assertThat(cluster.partitions()).extracting(Partition::leader).containsOnly(leader);
-        assertThat(cluster.partitions()).extracting(Partition::isr).containsOnly(ImmutableIntArray.of(onlyIsrMember));
+    private void assertAll(String description) {
+        assertThat(cluster.describe("t")).isEqualTo(description);
+        assertThat(cluster.partitions())
+                .extracting(Partition::leader, Partition::isr, Partition::eligible)
+                .containsOnly(tuple(
+                        cluster.first("t").leader(),
+                        cluster.first("t").isr(),
+                        cluster.first("t").eligible()));
     }
 }

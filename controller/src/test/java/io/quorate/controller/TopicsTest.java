@@ -1,6 +1,7 @@
 package io.quorate.controller;
 
 import static io.quorate.controller.Cluster.assertRefused;
+import static io.quorate.controller.Cluster.replicas;
 import static io.quorate.controller.Cluster.resultOf;
 import static io.quorate.controller.Cluster.topic;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,10 +13,13 @@ import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Replicas;
 import io.quorate.proto.api.TopicCreated;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +45,9 @@ class TopicsTest {
                         p.replicas(),
                         ImmutableList.of(),
                         p.replicas().get(0),
-0, 0, Partition.Unsettled.NONE)));
+                        0,
+                        0,
+                        Partition.Unsettled.NONE)));
     }
 
     @Test
@@ -152,5 +158,75 @@ class TopicsTest {
         cluster.configure(ConfigResources.CLUSTER, "delete.topic.enable=FALSE");
 
         assertRefused(cluster.delete(DeleteTopic.newBuilder().setName("t")), Reason.TOPIC_DELETION_DISABLED);
+    }
+
+    @Test
+    void assignedPartitionsAreLedByTheirFirstActiveBroker() {
+        cluster.fence(3);
+
+        TopicCreated created = resultOf(cluster.create(assigned(replicas(3, 2), replicas(1, 2))))
+                .getTopicCreated();
+
+        assertThat(created)
+                .extracting(TopicCreated::getPartitions, TopicCreated::getReplicationFactor)
+                .containsExactly(2, 2);
+        assertThat(cluster.first("t").replicas().asList()).containsExactly(3, 2);
+        assertThat(cluster.describe("t")).isEqualTo("leader 2 isr [2]");
+    }
+
+    @Test
+    void aBadAssignmentIsRefused() {
+        cluster.fence(3);
+        assertRefused(cluster.create(assigned(replicas(1)).setPartitions(1)), Reason.INVALID_REQUEST);
+        assertRefused(cluster.create(assigned(replicas(1)).setReplicationFactor(1)), Reason.INVALID_REQUEST);
+
+        List.of(
+                        assigned(replicas()),
+                        assigned(replicas(9)),
+                        assigned(replicas(1, 1)),
+                        assigned(replicas(1), replicas(1, 2)),
+                        assigned(replicas(3)))
+                .forEach(request -> assertRefused(cluster.create(request), Reason.INVALID_REPLICA_ASSIGNMENT));
+    }
+
+    @Test
+    void partitionsAreAddedWithTheTopicsReplicationFactor() {
+        cluster.create("t", 1, 2);
+
+        resultOf(cluster.addPartitions("t", 3));
+        assertThat(List.of(1, 2, 3)).map(cluster.tip::replicaCount).containsOnly(2);
+        resultOf(cluster.addPartitions("t", 4, replicas(3, 1)));
+        assertThat(cluster.tip.topic("t").partition(3).replicas().asList()).containsExactly(3, 1);
+    }
+
+    @Test
+    void aBadAdditionIsRefused() {
+        cluster.create("t", 2, 2);
+
+        assertRefused(cluster.addPartitions("u", 3), Reason.UNKNOWN_TOPIC_OR_PARTITION);
+        assertRefused(cluster.addPartitions("t", 2), Reason.INVALID_PARTITIONS);
+        assertRefused(cluster.addPartitions("t", Integer.MAX_VALUE), Reason.POLICY_VIOLATION);
+        assertRefused(cluster.addPartitions("t", 4, replicas(1, 2)), Reason.INVALID_REPLICA_ASSIGNMENT);
+        assertRefused(cluster.addPartitions("t", 3, replicas(1)), Reason.INVALID_REPLICA_ASSIGNMENT);
+    }
+
+    @Test
+    void aConditionFailsOnNewConfigsOrPartitionsButNotOnABrokersRestart() {
+        long created = cluster.create("t", 3, 3).changedAt();
+        AlterConfigs.Builder edit =
+                Cluster.edits(ConfigResources.topic("t"), "app.a=1").setIfChangedAt(created);
+        cluster.evict(1);
+        resultOf(cluster.configure(edit));
+        assertRefused(cluster.configure(edit), Reason.TOPIC_CHANGED);
+        assertRefused(cluster.configure(edit.setResource(ConfigResources.CLUSTER)), Reason.INVALID_REQUEST);
+
+        DeleteTopic.Builder delete = DeleteTopic.newBuilder().setName("t").setIfChangedAt(cluster.tip.offset());
+        cluster.addPartitions("t", 4);
+        assertRefused(cluster.delete(delete), Reason.TOPIC_CHANGED);
+        resultOf(cluster.delete(delete.setIfChangedAt(cluster.tip.offset())));
+    }
+
+    private static CreateTopic.Builder assigned(Replicas... assignments) {
+        return CreateTopic.newBuilder().setName("t").addAllAssignments(List.of(assignments));
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.metadata;
 
+import io.quorate.metadata.keys.Secrets;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerInfo;
@@ -42,8 +43,9 @@ final class AnswerPart extends TopicsPart<Answer> {
     }
 
     void addConfig(Map.Entry<String, String> config) {
-        count(config);
-        configs.put(config.getKey(), config.getValue());
+        Map.Entry<String, String> shown = Map.entry(config.getKey(), Secrets.shown(config.getKey(), config.getValue()));
+        count(shown);
+        configs.put(shown.getKey(), shown.getValue());
     }
 
     void addEffectiveConfig(EffectiveConfig config) {

@@ -2,8 +2,6 @@ package io.quorate.metadata;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
-import io.quorate.metadata.keys.Secrets;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclFilter;
 import io.quorate.proto.api.AclList;
@@ -86,7 +84,7 @@ public final class Queries {
     }
 
     private static Iterator<Answer> describeConfigs(MetadataImage image, DescribeConfigs query) {
-        Map<String, String> own = Maps.transformEntries(Lookups.configs(image, query.getResource()), Secrets::shown);
+        Map<String, String> own = Lookups.configs(image, query.getResource());
         Iterable<EffectiveConfig> effective =
                 query.getEffective() ? EffectiveConfigs.described(image, query.getResource()) : List.of();
         return pack(

@@ -28,11 +28,11 @@ public final class Uuids {
                 .build();
     }
 
-    static ImmutableList<UUID> fromProtos(List<Uuid> ids) {
+    public static ImmutableList<UUID> fromProtos(List<Uuid> ids) {
         return ids.isEmpty() ? ImmutableList.of() : ImmutableList.copyOf(Lists.transform(ids, Uuids::fromProto));
     }
 
-    static List<Uuid> toProtos(List<UUID> ids) {
+    public static List<Uuid> toProtos(List<UUID> ids) {
         return Lists.transform(ids, Uuids::toProto);
     }
 

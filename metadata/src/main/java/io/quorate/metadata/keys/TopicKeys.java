@@ -22,7 +22,7 @@ public final class TopicKeys {
     public static final String MIN_IN_SYNC = "min.insync.replicas";
     public static final String UNCLEAN_ELECTION = "unclean.leader.election.enable";
 
-    /** @param synonym the name under which Kafka's brokers take a default for it, which may be the same */
+    /** One key. Its synonym, which may be its name, is what Kafka's brokers call their default for it. */
     public record Key(String name, String synonym, @Nullable String builtIn, ValueRule rule) {
         private Key or(String otherName) {
             return new Key(name, otherName, builtIn, rule);
