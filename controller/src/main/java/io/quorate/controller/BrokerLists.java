@@ -25,12 +25,12 @@ final class BrokerLists {
         return others.isEmpty() ? ids : keep(ids, id -> !others.contains(id));
     }
 
-    static ImmutableIntArray union(ImmutableIntArray ids, ImmutableIntArray others) {
-        return others.isEmpty()
-                ? ids
+    static ImmutableIntArray union(ImmutableIntArray head, ImmutableIntArray tail) {
+        return tail.isEmpty()
+                ? head
                 : ImmutableIntArray.builder()
-                        .addAll(ids)
-                        .addAll(minus(others, ids))
+                        .addAll(head)
+                        .addAll(minus(tail, head))
                         .build();
     }
 

@@ -39,7 +39,7 @@ public final class Limits {
     public static final int MAX_ACLS = 50_000;
     public static final int MAX_ACLS_PER_WRITE = 1_000;
     /** Filters that leave a field open, each of which has to be tried on every ACL. */
-    public static final int MAX_OPEN_FILTERS_PER_WRITE = 8;
+    public static final int MAX_OPEN_FILTERS_PER_WRITE = 4;
     /** An ACL's name, principal or host. */
     public static final int MAX_ACL_TEXT_CHARS = 512;
 

@@ -16,7 +16,7 @@ import java.util.function.ObjIntConsumer;
  */
 final class Walk {
     /** Looking takes time too, and a walk that finds little to do must not keep the leader from its other work. */
-    static final int MAX_LOOKS_PER_STEP = 100_000;
+    static final int MAX_LOOKS_PER_STEP = 30_000;
 
     private static final int LOOKS_PER_TOPIC = 10;
 

@@ -4,6 +4,7 @@ import static io.quorate.metadata.Partition.NO_LEADER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.primitives.Ints;
 import io.quorate.metadata.Partition;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.log.Batch;
@@ -94,12 +95,14 @@ class SweepsTest {
 
     @Test
     void o1ABatchIsBoundedByBytesToo() {
-        Cluster large = new Cluster(Integer.MAX_VALUE, 1).start(1, 2);
-        IntStream.range(0, 12).forEach(i -> large.assign("t" + i, 10_000, 1, 2));
-        large.fence(1);
+        int[] ids = IntStream.range(0, 20).map(i -> Integer.MAX_VALUE - i).toArray();
+        Cluster large = new Cluster(Integer.MAX_VALUE, 1).start(ids);
+        IntStream.range(0, 5)
+                .forEach(i -> large.assign("t" + i, 5_000, Ints.asList(ids).toArray(Integer[]::new)));
+        large.fence(ids[0]);
 
         assertThat(large.settle()).hasSize(2);
-        assertThat(large.tip.leaderCount(2)).isEqualTo(120_000);
+        assertThat(large.tip.leaderCount(ids[1])).isEqualTo(25_000);
     }
 
     @Test
