@@ -103,7 +103,7 @@ public final class Controller {
      */
     public Decision.@Nullable Append nextChore(MetadataImage tip, long nowMs) {
         sessions.advanceTo(nowMs);
-        Decision.Append chore = Features.nextBatch(tip);
+        Decision.Append chore = Features.founding(tip);
         // Fencing comes before any election, so that none goes to a broker that is already known to be gone.
         chore = chore != null ? chore : heartbeats.fenceNextExpired(tip);
         chore = chore != null ? chore : sweeps.nextBatch(tip);

@@ -4,7 +4,6 @@ import static io.quorate.metadata.Refusal.quote;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.protobuf.UnknownFieldSet;
-import io.quorate.metadata.Broker;
 import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
@@ -23,52 +22,33 @@ import org.jspecify.annotations.Nullable;
 /** The feature levels that a cluster runs at, and the brokers that can run with them. */
 final class Features {
     private static final String METADATA_VERSION = "metadata.version";
-    private static final String ELIGIBLE_LEADERS = "eligible.leader.replicas.version";
+    /** The feature whose level says which of Quorate's own rules the log follows. */
+    private static final String QUORATE_VERSION = "quorate.version";
 
     /** Kafka 4.4's defaults, then our own. Kafka's brokers need {@code metadata.version} first. */
-    private static final ImmutableMap<String, Integer> LEVELS = ImmutableMap.of(
-            METADATA_VERSION,
-            33,
-            "transaction.version",
-            2,
-            "group.version",
-            1,
-            "share.version",
-            2,
-            "streams.version",
-            1,
-            MetadataImage.FORMAT_FEATURE,
-            2);
+    private static final ImmutableMap<String, Integer> LEVELS = ImmutableMap.<String, Integer>builder()
+            .put(METADATA_VERSION, 33)
+            .put("transaction.version", 2)
+            .put("group.version", 1)
+            .put("share.version", 2)
+            .put("streams.version", 1)
+            .put("eligible.leader.replicas.version", 1)
+            .put(QUORATE_VERSION, 1)
+            .buildOrThrow();
 
     private Features() {}
 
-    /** Founds the cluster, or raises one that was founded without eligible leaders. Null once that is done. */
-    static Decision.@Nullable Append nextBatch(MetadataImage tip) {
-        if (tip.features().containsKey(ELIGIBLE_LEADERS)) {
+    /** The log's first batch, or null once that is written. */
+    static Decision.@Nullable Append founding(MetadataImage tip) {
+        if (!tip.features().isEmpty()) {
             return null;
         }
         Records records = new Records();
-        LEVELS.forEach((name, level) -> raise(tip, name, level, records));
+        LEVELS.forEach((name, level) -> records.add(MetadataRecord.newBuilder()
+                .setFeatureLevel(FeatureLevelRecord.newBuilder().setName(name).setLevel(level))));
         // Every broker must apply the minimum that the controller reckons with, and none a default of its own.
-        if (!tip.clusterConfigs().containsKey(TopicKeys.MIN_IN_SYNC)) {
-            records.add(ConfigChanges.recordFor(ConfigResources.CLUSTER, TopicKeys.MIN_IN_SYNC, "1"));
-        }
-        for (Broker broker : tip.brokers()) {
-            if (tip.brokerConfigs(broker.id()).containsKey(TopicKeys.MIN_IN_SYNC)) {
-                records.add(ConfigChanges.recordFor(ConfigResources.broker(broker.id()), TopicKeys.MIN_IN_SYNC, null));
-            }
-        }
-        raise(tip, ELIGIBLE_LEADERS, 1, records);
-        Sweeps.beginForConfigs(tip, records);
-        return records.append(tip.features().isEmpty() ? Cause.CLUSTER_FOUNDED : Cause.FEATURES_RAISED);
-    }
-
-    private static void raise(MetadataImage tip, String name, int level, Records records) {
-        if (tip.features().getOrDefault(name, 0) < level) {
-            records.add(MetadataRecord.newBuilder()
-                    .setFeatureLevel(
-                            FeatureLevelRecord.newBuilder().setName(name).setLevel(level)));
-        }
+        records.add(ConfigChanges.recordFor(ConfigResources.CLUSTER, TopicKeys.MIN_IN_SYNC, "1"));
+        return records.append(Cause.CLUSTER_FOUNDED);
     }
 
     /** A broker's ranges as they are to be logged, if it can run here. One that lists none is taken at its word. */
@@ -112,7 +92,7 @@ final class Features {
         tip.features().forEach((name, level) -> {
             FeatureRange range = ranges.getOrDefault(name, FeatureRange.getDefaultInstance());
             // Kafka's brokers never see our own feature, and need not know it.
-            boolean applies = ranges.containsKey(name) || !name.equals(MetadataImage.FORMAT_FEATURE);
+            boolean applies = ranges.containsKey(name) || !name.equals(QUORATE_VERSION);
             if (applies && (level < range.getMinLevel() || level > range.getMaxLevel())) {
                 throw new Refusal(
                         Reason.UNSUPPORTED_VERSION,

@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.entry;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.quorate.metadata.ConfigResources;
-import io.quorate.metadata.MetadataImage;
-import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclFilter;
 import io.quorate.proto.api.AddAcls;
@@ -19,13 +17,8 @@ import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.Cause;
-import io.quorate.proto.log.FeatureLevelRecord;
-import io.quorate.proto.log.MetadataRecord;
-import io.quorate.proto.log.PartitionChangeRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ControllerTest {
     private final Cluster cluster = new Cluster();
@@ -39,43 +32,9 @@ class ControllerTest {
         assertThat(cluster.log.get(0).getRecords(0).getFeatureLevel().getName()).isEqualTo("metadata.version");
         assertThat(cluster.tip.features())
                 .containsEntry("metadata.version", 33)
-                .containsEntry("quorate.version", 2)
+                .containsEntry("quorate.version", 1)
                 .containsEntry("eligible.leader.replicas.version", 1);
         assertThat(cluster.tip.clusterConfigs()).containsExactly(entry("min.insync.replicas", "1"));
-    }
-
-    @ParameterizedTest
-    @CsvSource({"true, leader 1 isr [1]", "false, leader 1 isr [1] recovering"})
-    void aClusterFoundedWithoutEligibleLeadersGetsThem(boolean cleanRestart, String outcome) {
-        cluster.tip = MetadataImage.EMPTY;
-        cluster.append(MetadataRecord.newBuilder()
-                .setFeatureLevel(FeatureLevelRecord.newBuilder()
-                        .setName("quorate.version")
-                        .setLevel(1)));
-        cluster.register(cluster.registration(1));
-        cluster.heartbeat(cluster.beat(1));
-        cluster.assign("t", 1, 1);
-        cluster.append(
-                ConfigChanges.recordFor(ConfigResources.broker(1), "min.insync.replicas", "2"),
-                ConfigChanges.recordFor(ConfigResources.CLUSTER, "leader.imbalance.check.interval.seconds", "often"),
-                MetadataRecord.newBuilder()
-                        .setBrokerChange(
-                                BrokerMove.changeOf(cluster.tip.broker(1)).setFenced(true)),
-                MetadataRecord.newBuilder()
-                        .setPartitionChange(PartitionChangeRecord.newBuilder()
-                                .setTopicId(Uuids.toProto(cluster.tip.topic("t").id()))
-                                .setLeader(-1)));
-        assertThat(cluster.describe("t")).isEqualTo("offline isr [1]");
-
-        assertThat(cluster.settle()).containsExactly(Cause.FEATURES_RAISED, Cause.CONFIG_SWEEP);
-        assertThat(cluster.tip.features()).isEqualTo(new Cluster().tip.features());
-        assertThat(cluster.tip.brokerConfigs(1)).isEmpty();
-        assertThat(cluster.describe("t")).isEqualTo("offline eligible [1]");
-
-        cluster.restart(1, cleanRestart);
-        cluster.settle();
-        cluster.bringBack(1);
-        assertThat(cluster.describe("t")).isEqualTo(outcome);
     }
 
     @Test

@@ -181,10 +181,6 @@ final class ImageEditor {
         topic.partitions.set(change.getPartition(), after);
         ownLoads().remove(before);
         ownLoads().add(after);
-        // Snapshots taken at level 1 count this as a change of the topic, and replay has to agree with them.
-        if (features.getOrDefault(MetadataImage.FORMAT_FEATURE, 0) == 1) {
-            topic.changedAt = offset;
-        }
     }
 
     private void setConfig(ConfigRecord record) {

@@ -19,9 +19,6 @@ public final class MetadataImage {
     /** The image before the first record. */
     public static final MetadataImage EMPTY = new MetadataImage(new ImageEditor());
 
-    /** The feature whose level says which of Quorate's own rules the log follows. */
-    public static final String FORMAT_FEATURE = "quorate.version";
-
     private final long offset;
     private final long term;
     private final long timestampMs;

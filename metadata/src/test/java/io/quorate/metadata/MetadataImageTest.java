@@ -32,8 +32,6 @@ import io.quorate.proto.log.Sweep;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class MetadataImageTest {
     private final TestLog log = new TestLog();
@@ -122,15 +120,13 @@ class MetadataImageTest {
                 .isSameAs(old.topic("t").partition(0).replicas());
     }
 
-    @ParameterizedTest
-    @CsvSource({"1, 3", "2, 2"})
-    void aPartitionsChangeCountsAsItsTopicsOnlyInTheFirstFormat(int level, long changedAt) {
-        log.append(feature(MetadataImage.FORMAT_FEATURE, level));
+    @Test
+    void aPartitionsChangeDoesNotCountAsItsTopics() {
         log.create("t", 1, 1);
 
         log.append(record(change(1, 0).setLeader(2)));
 
-        assertThat(log.image.topic("t").changedAt()).isEqualTo(changedAt);
+        assertThat(log.image.topic("t").changedAt()).isEqualTo(1);
     }
 
     @Test
