@@ -1,22 +1,16 @@
 package io.quorate.client;
 
-import io.grpc.Status;
-import io.quorate.client.core.Statuses;
-import io.quorate.metadata.Answers;
-import io.quorate.proto.api.Answer;
-import io.quorate.proto.api.BrokerMetadataGrpc;
+import io.quorate.client.routing.core.fetch.MetadataFetch;
 import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.MetadataRequest;
 import io.quorate.proto.api.MetadataReply;
+import io.quorate.proto.api.MetadataRequest;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Address;
-import io.quorate.transport.Dialer;
-import io.quorate.transport.Link;
-import io.quorate.transport.Scheduler;
+import io.quorate.transport.Environment;
 import io.quorate.transport.grpc.EventLoop;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** Asks one broker what its cache holds. */
@@ -30,67 +24,26 @@ public final class BrokerClient {
      * @throws QuorateException if it refuses or cannot be reached
      */
     public static ClusterMetadata describe(Address broker, List<String> topics, Duration timeout) {
-        try (var loop = new EventLoop("quorate-client")) {
-            Dialer dialer = loop.environment().dialer();
-            var receiver = new Receiver(broker, loop, timeout.toMillis());
-            loop.execute(() -> {
-                dialer.dial(broker, BrokerMetadataGrpc.getDescribeMethod(), receiver)
-                        .send(MetadataRequest.newBuilder().addAllTopics(topics).build());
-                receiver.expectMore();
-            });
-            return QuorateException.await(receiver.answer);
-        }
+        return describe(broker, topics, OptionalLong.empty(), timeout);
     }
 
-    private static final class Receiver implements Link.Listener<MetadataReply> {
-        final CompletableFuture<ClusterMetadata> answer = new CompletableFuture<>();
-        private final List<Answer> parts = new ArrayList<>();
-        private final Address broker;
-        private final Scheduler scheduler;
-        private final long timeoutMs;
-
-        Receiver(Address broker, EventLoop loop, long timeoutMs) {
-            this.broker = broker;
-            this.scheduler = loop;
-            this.timeoutMs = timeoutMs;
-            loop.onHalt(() -> unreachable("could not be asked"));
-        }
-
-        void expectMore() {
-            int received = parts.size();
-            scheduler.schedule(timeoutMs, () -> {
-                if (parts.size() == received) {
-                    unreachable("did not answer in %d ms".formatted(timeoutMs));
-                }
-            });
-        }
-
-        @Override
-        public void onMessage(MetadataReply reply) {
+    /** The same, once the cache holds that offset. The broker waits a few seconds for it, and then refuses. */
+    public static ClusterMetadata describe(
+            Address broker, List<String> topics, OptionalLong atLeast, Duration timeout) {
+        var request = MetadataRequest.newBuilder().addAllTopics(topics);
+        atLeast.ifPresent(request::setAtLeast);
+        var outcome = new CompletableFuture<MetadataReply>();
+        try (var loop = new EventLoop("quorate-client")) {
+            Environment environment = loop.environment();
+            loop.onHalt(() -> outcome.completeExceptionally(new QuorateException(
+                    Reason.BROKER_NOT_AVAILABLE, "%s could not be asked. Check the address.".formatted(broker))));
+            loop.execute(() -> new MetadataFetch(environment, broker, timeout.toMillis(), outcome::complete)
+                    .send(request.build()));
+            MetadataReply reply = QuorateException.await(outcome);
             if (reply.hasFailure()) {
-                answer.completeExceptionally(new QuorateException(reply.getFailure()));
-            } else {
-                parts.add(Answer.newBuilder()
-                        .setClusterMetadata(reply.getMetadata())
-                        .build());
-                expectMore();
+                throw new QuorateException(reply.getFailure());
             }
-        }
-
-        @Override
-        public void onClosed(Status reason) {
-            if (reason.isOk() && !parts.isEmpty()) {
-                answer.complete(Answers.merge(parts).getClusterMetadata());
-            } else {
-                unreachable(Statuses.describe(reason));
-            }
-        }
-
-        private void unreachable(String problem) {
-            answer.completeExceptionally(new QuorateException(
-                    Reason.BROKER_NOT_AVAILABLE,
-                    "No broker can be reached (%s %s). Check the address, and that it is running."
-                            .formatted(broker, problem)));
+            return reply.getMetadata();
         }
     }
 }

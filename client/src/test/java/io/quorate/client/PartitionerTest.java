@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.TopicInfo;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,11 +33,13 @@ class PartitionerTest {
     void aRouteNamesTheLeaderOrSaysThatThereIsNone() {
         var metadata = ClusterMetadata.newBuilder()
                 .addBrokers(BrokerInfo.newBuilder().setId(7).setAddress("seven:1"));
-        TopicInfo.Builder topic = metadata.addTopicsBuilder().setName("orders");
+        var id = new UUID(1, 2);
+        TopicInfo.Builder topic = metadata.addTopicsBuilder().setName("orders").setId(Uuids.toText(id));
         IntStream.range(0, 12)
                 .forEach(index -> topic.addPartitionsBuilder().setIndex(index).setLeader(index == 4 ? 7 : -1));
 
-        assertThat(Route.of(metadata.build(), "orders", "a".getBytes(UTF_8))).isEqualTo(new Route(4, 7, "seven:1"));
+        assertThat(Route.of(metadata.build(), "orders", "a".getBytes(UTF_8)))
+                .isEqualTo(new Route(id, 4, 7, 0, "seven:1"));
         assertThatThrownBy(() -> Route.of(metadata.build(), "orders", "ab".getBytes(UTF_8)))
                 .hasMessageStartingWith("Partition 2 of 'orders' has no leader");
     }
