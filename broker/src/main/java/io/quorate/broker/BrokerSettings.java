@@ -2,9 +2,15 @@ package io.quorate.broker;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
 import io.quorate.broker.core.BrokerProfile;
+import io.quorate.broker.host.DatalessHost;
+import io.quorate.broker.host.Host;
 import io.quorate.transport.Address;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +20,18 @@ public final class BrokerSettings {
     private final Address listen;
     private final @Nullable Path dataDir;
     private final boolean insecure;
+    private final Host host;
+    private final Duration callbackLimit;
+    private final List<ServerServiceDefinition> services;
 
     private BrokerSettings(BrokerProfile profile, Builder builder) {
         this.profile = profile;
         this.listen = builder.listen;
         this.dataDir = builder.dataDir;
         this.insecure = builder.insecure;
+        this.host = builder.host;
+        this.callbackLimit = builder.callbackLimit;
+        this.services = List.copyOf(builder.services);
     }
 
     /** Starts the settings of a broker that serves metadata on {@code listen}. Any one live controller is enough. */
@@ -44,6 +56,18 @@ public final class BrokerSettings {
         return insecure;
     }
 
+    Host host() {
+        return host;
+    }
+
+    Duration callbackLimit() {
+        return callbackLimit;
+    }
+
+    List<ServerServiceDefinition> services() {
+        return services;
+    }
+
     public static final class Builder {
         private final int id;
         private final Address listen;
@@ -52,12 +76,33 @@ public final class BrokerSettings {
         private String rack = "";
         private @Nullable Path dataDir;
         private boolean insecure;
+        private Host host = new DatalessHost();
+        private Duration callbackLimit = Duration.ofSeconds(10);
+        private final List<ServerServiceDefinition> services = new ArrayList<>();
 
         private Builder(int id, Address listen, List<Address> quorum) {
             this.id = id;
             this.listen = listen;
             this.advertised = listen;
             this.quorum = List.copyOf(quorum);
+        }
+
+        /** The program that keeps the partitions' data. Without one the broker keeps none. */
+        public Builder host(Host host) {
+            this.host = host;
+            return this;
+        }
+
+        /** Serves this on the broker's own port, which is where routes lead. Its calls run on a pool, and may block. */
+        public Builder service(BindableService service) {
+            services.add(service.bindService());
+            return this;
+        }
+
+        /** How long one of the host's callbacks may take before the broker has itself fenced. The default is 10 seconds. */
+        public Builder callbackLimit(Duration callbackLimit) {
+            this.callbackLimit = callbackLimit;
+            return this;
         }
 
         /** Where clients reach the broker, if not where it listens. */
@@ -96,6 +141,9 @@ public final class BrokerSettings {
                     !advertised.isWildcard(),
                     "Clients cannot reach a broker at %s. Give its real address with --advertise.",
                     advertised);
+            checkArgument(
+                    callbackLimit.compareTo(Duration.ofMillis(1)) >= 0 && callbackLimit.toDays() <= 365,
+                    "The callback limit must be between 1ms and a year.");
             return new BrokerSettings(new BrokerProfile(id, advertised, rack, quorum), this);
         }
     }

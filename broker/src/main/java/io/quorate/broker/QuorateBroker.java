@@ -1,40 +1,56 @@
 package io.quorate.broker;
-import java.util.List;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.core.BrokerNode;
+import io.quorate.broker.core.Hosting;
+import io.quorate.broker.host.Host;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.proto.api.Acl;
 import io.quorate.transport.grpc.EventLoop;
 import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A running broker. On one thread of its own it registers with the quorum, heartbeats, follows the log into a cache, and
- * serves that cache to clients over gRPC.
+ * serves that cache to clients over gRPC. On another it tells its {@link Host} which partitions to lead, follow and drop.
  */
 public final class QuorateBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(QuorateBroker.class);
 
     private final @Nullable StateDirectory directory;
     private final EventLoop loop = new EventLoop("quorate-broker");
+    private final ExecutorService hostThread = Executors.newSingleThreadExecutor(this::newHostThread);
+    private final ExecutorService servicePool = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("quorate-service-%d")
+            .setDaemon(true)
+            .build());
     private final BrokerNode node;
+    private volatile @Nullable Thread hostCaller;
 
     private QuorateBroker(BrokerSettings settings, InetSocketAddress socket, @Nullable StateDirectory directory) {
         this.directory = directory;
         try {
+            var hosting = new Hosting(
+                    settings.host(), hostThread, settings.callbackLimit().toMillis());
             node = new BrokerNode(
-                    settings.profile(), directory == null ? BrokerMemory.NONE : directory, loop.environment());
-            GrpcListener.start(loop, socket, node.endpoints(), List.of(), loop);
+                    settings.profile(), directory == null ? BrokerMemory.NONE : directory, hosting, loop.environment());
+            GrpcListener.start(loop, socket, node.endpoints(), settings.services(), servicePool);
         } catch (RuntimeException e) {
             release();
             throw e;
         }
+        loop.onHalt(node::abandonHost);
         loop.execute(node::start);
         LOG.info("Broker {} is listening on {}", settings.profile().id(), settings.listen());
     }
@@ -55,6 +71,13 @@ public final class QuorateBroker implements AutoCloseable {
                         : new StateDirectory(dataDir, settings.profile().id()));
     }
 
+    private Thread newHostThread(Runnable work) {
+        var thread = new Thread(work, "quorate-host");
+        thread.setDaemon(true);
+        hostCaller = thread;
+        return thread;
+    }
+
     /** The cache: an immutable, committed state of the cluster. It never moves back, and stays with no quorum. */
     public MetadataImage image() {
         return node.image();
@@ -65,20 +88,33 @@ public final class QuorateBroker implements AutoCloseable {
         return Duration.ofMillis(node.ageMs());
     }
 
-    /** Completes on {@link #close}, or fails with the reason if the broker stops by itself, as when its id is taken. */
+    /**
+     * Whether the cached ACLs let the principal, calling from that IP address, do that to the resource. Nothing is allowed
+     * until the cache has caught up.
+     */
+    public boolean allows(
+            String principal, String hostIp, Acl.Operation operation, Acl.ResourceType type, String name) {
+        return node.isServing() && node.image().acls().allows(principal, hostIp, operation, type, name);
+    }
+
+    /** Completes on {@link #close}, or fails with the reason if the broker stops by itself, as when its host throws. */
     public CompletableFuture<Void> stopped() {
         return loop.haltedElsewhere();
     }
 
-    /** Has the quorum move this broker's leaderships to others, and stops. */
+    /** Has the quorum move this broker's leaderships to others, has the host flush, and stops. */
     @Override
     public void close() {
+        checkState(
+                !Thread.currentThread().equals(hostCaller), "A callback cannot close its broker. To stop it, throw.");
         loop.finish(node::shutDown);
         release();
     }
 
     private void release() {
         loop.close();
+        hostThread.shutdownNow();
+        servicePool.shutdown();
         if (directory != null) {
             directory.close();
         }

@@ -1,77 +1,89 @@
 package io.quorate.broker.core;
-import io.quorate.proto.api.MetadataRequest;
 
-import com.google.common.collect.Iterators;
+import static com.google.common.base.Verify.verifyNotNull;
+
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Controllers;
-import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
-import io.quorate.metadata.Queries;
-import io.quorate.metadata.Refusal;
-import io.quorate.proto.api.Answer;
-import io.quorate.proto.api.BrokerMetadataGrpc;
-import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.DescribeCluster;
 import io.quorate.proto.api.NodeStatus;
-import io.quorate.proto.api.Read;
-import io.quorate.proto.api.Reason;
+import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Environment;
-import io.quorate.transport.Pacer;
+import io.quorate.transport.Scheduler;
 import io.quorate.transport.Ticker;
-import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** One broker: wires its cache, its session and its in-sync sets together. */
+/** One broker: wires its cache, its session and its host together. */
 public final class BrokerNode {
     private static final long CALL_TIMEOUT_MS = 10_000;
 
     private final int id;
     private final BrokerMemory memory;
+    private final Scheduler scheduler;
     private final Ticker clock;
-    private final Pacer pacer;
     private final Calls calls;
-    private final LogFollower follower;
+    private final HostThread hostThread;
+    private final Briefer briefer;
+    private final HostFeed host;
     private final Session session;
-    private final IsrKeeper isrKeeper;
+    private final IsrReporter isrReporter;
+    private final LogFollower follower;
+    private final MetadataService metadata;
     private BrokerMemory.Remembered remembered;
+    private boolean opened;
+
+    /** From when the host has opened until it is known whether this start is a clean one. */
+    private @Nullable Restart restart;
+
     private volatile boolean serving;
 
-    public BrokerNode(BrokerProfile profile, BrokerMemory memory, Environment environment) {
+    public BrokerNode(BrokerProfile profile, BrokerMemory memory, Hosting hosting, Environment environment) {
         this.id = profile.id();
         this.memory = memory;
         this.remembered = memory.load();
+        this.scheduler = environment.scheduler();
         var context = new ClientContext(
                 environment, new Controllers(profile.quorum(), remembered.history()), CALL_TIMEOUT_MS);
         this.clock = context.clock();
-        this.pacer = new Pacer(environment.scheduler());
         this.calls = new Calls(context, false);
-        this.session = new Session(profile, remembered.cleanEpoch(), calls, context);
-        this.isrKeeper = new IsrKeeper(calls);
+        this.hostThread = new HostThread(hosting, scheduler, clock);
+        this.briefer = new Briefer(id, hostThread, this::onWish);
+        this.host = new HostFeed(id, hostThread, briefer, scheduler, this::onHostProgress);
+        this.session = new Session(profile, host, calls, context);
+        this.isrReporter = new IsrReporter(id, session::epoch, context, host::onOutcome);
         this.follower = new LogFollower(context, new LogListener());
+        this.metadata = new MetadataService(id, follower, scheduler);
     }
 
     public List<Endpoint<?, ?>> endpoints() {
-        return List.of(new Endpoint<>(
-                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, pacer, this::describe)));
+        return List.of(metadata.endpoint());
     }
 
     public void start() {
         clock.start(this::tick);
-        tick();
+        var found = new AtomicReference<Restart>();
+        OptionalLong cleanEpoch = remembered.cleanEpoch();
+        hostThread.run(() -> found.set(briefer.open(cleanEpoch)), () -> onOpened(verifyNotNull(found.get())));
     }
 
-    /** Moves this broker's leaderships to others, or gives up if the quorum does not answer. */
+    /** Moves this broker's leaderships to others, or gives up if the quorum does not answer. Then the host flushes. */
     public void shutDown(Runnable done) {
-        session.shutDown(cleanEpoch -> {
-            if (cleanEpoch.isPresent()) {
-                remember(new BrokerMemory.Remembered(remembered.history(), cleanEpoch));
+        session.shutDown(epoch -> host.finish(safe -> {
+            if (safe && epoch.isPresent()) {
+                remember(new BrokerMemory.Remembered(remembered.history(), epoch));
             }
             done.run();
-        });
+        }));
+    }
+
+    /** Starts no more of the host's callbacks. Any thread may call this. */
+    public void abandonHost() {
+        hostThread.abandon();
     }
 
     /** The cache: a committed prefix of the log, which never moves back. Any thread may call this. */
@@ -89,28 +101,44 @@ public final class BrokerNode {
         return serving;
     }
 
-    private void tick() {
-        follower.tick();
-        session.tick();
-        Broker self = session.registrationIn(image());
-        if (self != null && self.active()) {
-            isrKeeper.tick(image(), self);
+    private void onOpened(Restart found) {
+        // Any quorum would be accepted, and one that is not the data's own would have all of it dropped.
+        if (remembered.history() == null && !found.held().isEmpty()) {
+            throw new ConfigurationException(
+                    ("The host holds %d partitions, but broker %d has no record of their cluster."
+                                    + " Give it the data directory that it had before, or remove the partitions.")
+                            .formatted(found.held().size(), id));
         }
-        calls.tick();
+        opened = true;
+        restart = found;
+        judgeRestart();
+        tick();
     }
 
-    private Iterator<ClusterMetadata> describe(MetadataRequest request) {
-        if (!serving) {
-            throw new Refusal(
-                    Reason.BROKER_NOT_AVAILABLE,
-                    "Broker %d has not yet caught up with the quorum. Ask again, or ask another.".formatted(id));
+    private void judgeRestart() {
+        if (restart != null && restart.canJudgeBy(image())) {
+            session.begin(restart.previousEpoch(image()));
+            restart = null;
         }
-        long ageMs = ageMs();
-        Iterator<Answer> parts = Queries.answer(
-                image(), Read.newBuilder().setDescribeCluster(DescribeCluster.newBuilder().addAllTopics(request.getTopicsList())).build(), id);
-        return Iterators.transform(
-                parts,
-                part -> part.getClusterMetadata().toBuilder().setAgeMs(ageMs).build());
+    }
+
+    private void onWish(LedPartition partition) {
+        scheduler.execute(() -> isrReporter.add(partition));
+    }
+
+    private void onHostProgress() {
+        session.tick();
+    }
+
+    private void tick() {
+        if (opened) {
+            follower.tick();
+        }
+        host.tick();
+        session.tick();
+        calls.tick();
+        isrReporter.tick();
+        metadata.tick();
     }
 
     private void remember(BrokerMemory.Remembered next) {
@@ -129,10 +157,15 @@ public final class BrokerNode {
 
         @Override
         public void onChange(MetadataImage image, MetadataDelta delta) {
-            // Before its own registration, the cache could be older than what this broker's predecessor served.
-            serving = serving || session.registrationIn(image) != null;
+            judgeRestart();
             session.onChange(image, delta);
-            isrKeeper.onChange(delta);
+            // Before its own registration, the cache could be older than what this broker's predecessor acted on.
+            boolean registered = session.registrationIn(image) != null;
+            serving = serving || registered;
+            if (serving) {
+                host.onChange(image, delta, registered);
+                metadata.onChange();
+            }
         }
     }
 }

@@ -9,7 +9,6 @@ import io.quorate.metadata.ImageLoader;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.Messages;
-import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.api.CommittedBatch;
 import io.quorate.proto.api.FollowRequest;
 import io.quorate.proto.api.LogUpdate;
@@ -84,7 +83,7 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         uplink.tick();
         if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
             complained = true;
-String why = uplink.whyOutOfTouch();
+            String why = uplink.whyOutOfTouch();
             LOG.warn("The cache is falling behind. {}", Objects.requireNonNullElse(why, "The log is arriving slowly."));
         }
     }

@@ -40,17 +40,23 @@ final class Session {
     private static final long SHUTDOWN_SILENCE_MS = 3000;
     private static final long MAX_SHUTDOWN_MS = 30_000;
 
+    private record Claim(OptionalLong previousEpoch) {}
+
     private final BrokerProfile profile;
     private final Calls calls;
     private final Ticker clock;
     private final Uuid incarnationId;
-    private final OptionalLong previousEpoch;
+    private final HostFeed host;
+
+    /** Null until it is known whether this start counts as a clean one. */
+    private @Nullable Claim claim;
 
     private @Nullable NodeStatus quorum;
     private long epoch = UNREGISTERED;
     private boolean active;
     private boolean anyShuttingDown;
-    private long appliedOffset = -1;
+    private long reportedOffset = -1;
+    private boolean askedForFence;
     private int callsInFlight;
     private long sentAtMs = -MAX_INTERVAL_MS;
     private long answeredAtMs;
@@ -62,9 +68,9 @@ final class Session {
     private long shutdownSinceMs;
     private boolean ended;
 
-    Session(BrokerProfile profile, OptionalLong previousEpoch, Calls calls, ClientContext context) {
+    Session(BrokerProfile profile, HostFeed host, Calls calls, ClientContext context) {
         this.profile = profile;
-        this.previousEpoch = previousEpoch;
+        this.host = host;
         this.calls = calls;
         this.clock = context.clock();
         this.incarnationId = Uuids.toProto(Uuids.random(context.environment().random()));
@@ -77,12 +83,22 @@ final class Session {
         return broker != null && broker.incarnationId().equals(Uuids.fromProto(incarnationId)) ? broker : null;
     }
 
+    /** The epoch of the latest registration, or -1. */
+    long epoch() {
+        return epoch;
+    }
+
+    /** Registers from now on, naming the epoch of the last shutdown if that is to count as clean. */
+    void begin(OptionalLong previousEpoch) {
+        claim = new Claim(previousEpoch);
+        tick();
+    }
+
     void onStatus(NodeStatus status) {
         quorum = status;
     }
 
     void onChange(MetadataImage image, MetadataDelta delta) {
-        appliedOffset = image.offset();
         if (delta.changedBrokers().isEmpty()) {
             return;
         }
@@ -92,7 +108,7 @@ final class Session {
         active = self != null && self.active();
         if (self != null && active && !wasActive) {
             LOG.info("Broker {} is active, with epoch {}", profile.id(), self.epoch());
-        } else if (wasActive && !active && onShutDown == null) {
+        } else if (wasActive && !active && onShutDown == null && !askedForFence) {
             LOG.warn("Broker {} was fenced, as the quorum did not hear from it in time", profile.id());
         }
     }
@@ -115,22 +131,29 @@ final class Session {
             LOG.warn("Stopping without handing over: the quorum did not confirm it in time");
             end(OptionalLong.empty());
         }
-        if (ended || quorum == null) {
+        if (ended || quorum == null || claim == null) {
             return;
         }
-        boolean eager = callsInFlight == 0 && (!active || anyShuttingDown || onShutDown != null);
+        boolean eager = callsInFlight == 0 && ((!active && !askedForFence) || anyShuttingDown || onShutDown != null);
         long intervalMs = Math.min(quorum.getSessionTimeoutMs() / 4, eager ? EAGER_INTERVAL_MS : MAX_INTERVAL_MS);
-        // The leader takes a broken stream for a crash unless a heartbeat follows at once.
-        boolean due =
-                nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && streamVersion != calls.writeStreamVersion());
+        boolean due = nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && hasNews());
         if (due && epoch != UNREGISTERED) {
             heartbeat();
         } else if (due && callsInFlight == 0) {
-            register(quorum.getHistory());
+            register(quorum.getHistory(), claim.previousEpoch());
         }
     }
 
-    private void register(History history) {
+    private boolean hasNews() {
+        // The leader takes a broken stream for a crash unless a heartbeat follows at once.
+        if (streamVersion != calls.writeStreamVersion()) {
+            return true;
+        }
+        boolean awaited = reportedOffset < Math.min(calls.awaitedOffset(), host.toldOffset());
+        return epoch != UNREGISTERED && (awaited || askedForFence != host.needsFence());
+    }
+
+    private void register(History history, OptionalLong previousEpoch) {
         var register = RegisterBroker.newBuilder()
                 .setBrokerId(profile.id())
                 .setHistory(history)
@@ -179,17 +202,20 @@ final class Session {
 
     private void heartbeat() {
         long sentEpoch = epoch;
+        reportedOffset = host.toldOffset();
+        askedForFence = host.needsFence();
         var heartbeat = Heartbeat.newBuilder()
                 .setBrokerId(profile.id())
                 .setBrokerEpoch(epoch)
-                .setAppliedOffset(appliedOffset)
+                .setAppliedOffset(reportedOffset)
+                .setWantsFence(askedForFence)
                 .setWantsShutdown(onShutDown != null);
         send(Write.newBuilder().setHeartbeat(heartbeat), reply -> {
             if (sentEpoch != epoch) {
                 return;
             }
             if (reply.getFailure().getReason() == Reason.STALE_BROKER_EPOCH) {
-                LOG.warn("Another process registered as broker {} while this one was out of touch", profile.id());
+                LOG.warn("Broker {} was unregistered, or another process took its id. Registering again", profile.id());
                 epoch = UNREGISTERED;
             } else if (reply.getResult().getHeartbeat().getShouldShutDown()) {
                 end(OptionalLong.of(epoch));

@@ -3,16 +3,25 @@ package io.quorate.jepsen.sim;
 import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.core.BrokerNode;
 import io.quorate.broker.core.BrokerProfile;
+import io.quorate.broker.core.Hosting;
+import io.quorate.broker.host.DatalessHost;
+import io.quorate.broker.host.Host;
 import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
 import java.util.List;
 
 /** The production {@link BrokerNode} on a simulated host. */
 final class SimBroker extends SimHost implements BrokerMemory {
+    private static final long CALLBACK_LIMIT_MS = 2000;
+
     private final BrokerProfile profile;
     private final CommittedLog log;
     private Remembered remembered = NONE.load();
     BrokerNode node;
+    SimWorker hostThread;
+
+    /** The host of the next start. */
+    Host host = new DatalessHost();
 
     SimBroker(World world, SimNetwork network, int id, List<Address> quorum, CommittedLog log) {
         super(world, network, "broker" + id);
@@ -22,9 +31,15 @@ final class SimBroker extends SimHost implements BrokerMemory {
 
     @Override
     void launch(Environment environment) {
-        node = new BrokerNode(profile, this, environment);
+        hostThread = new SimWorker(world, process, world.pick(List.of(1, 5, 40)));
+        var checked = new CheckedHost(host, log);
+        node = new BrokerNode(profile, this, new Hosting(checked, hostThread, CALLBACK_LIMIT_MS), environment);
         network.listen(process, node.endpoints());
-        process.afterEachStep(log.watch(name, node::image));
+        Runnable checkCache = log.watch(name, node::image);
+        process.afterEachStep(() -> {
+            checkCache.run();
+            checked.check();
+        });
         process.execute(node::start);
     }
 
