@@ -26,6 +26,7 @@
     <module>client</module>
     <module>broker</module>
     <module>cli</module>
+    <module>examples</module>
     <module>jepsen-tests</module>
   </modules>
 
