@@ -55,7 +55,7 @@ final class HostedCluster {
                 CallLimits.DEFAULT,
                 new Retention(3_600_000, logBytes),
                 new ControllerSettings(30_000, 500));
-        controller = new SimController(world, network, 1, settings, new RaftChecker(log));
+        controller = new SimController(world, network, 1, settings, new RaftChecker(log, 1));
         controller.start();
         var context = new ClientContext(client, new Controllers(List.of(address), null), 10_000);
         calls = new Calls(context, false);
