@@ -2,6 +2,7 @@ package io.quorate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.quorate.cli.admin.WatchCommand;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Logging;
@@ -44,12 +45,15 @@ public final class Main {
         Converters.registerWith(command);
         int status = command.execute(
                 LeadingOptions.moveBehindSubcommands(arguments, command).toArray(String[]::new));
-        if (out.checkError() && status == ExitStatus.DONE.code()) {
-            return Errors.report(
-                    new CommandFailure(
-                            ExitStatus.PARTLY_DONE, "OUTPUT_LOST", "The command ran, but its output was cut short."),
-                    err);
+        if (status == ExitStatus.DONE.code() && !ranWatch(command) && out.checkError()) {
+            return Errors.report(CommandFailure.outputLost("The command ran, but its output was cut short."), err);
         }
         return status;
+    }
+
+    /** A watch has no end of its own, so it judges for itself whether its output was cut short. */
+    private static boolean ranWatch(CommandLine command) {
+        return command.getParseResult().asCommandLineList().stream()
+                .anyMatch(ran -> ran.getCommand() instanceof WatchCommand);
     }
 }

@@ -1,11 +1,14 @@
 package io.quorate.cli;
 
+import io.quorate.cli.admin.AclCommands;
 import io.quorate.cli.admin.BrokerCommands;
 import io.quorate.cli.admin.ConfigCommands;
 import io.quorate.cli.admin.MetadataCommand;
+import io.quorate.cli.admin.PartitionCommands;
 import io.quorate.cli.admin.QuorumCommands;
 import io.quorate.cli.admin.RouteCommand;
 import io.quorate.cli.admin.TopicCommands;
+import io.quorate.cli.admin.WatchCommand;
 import io.quorate.cli.bench.BenchCommands;
 import io.quorate.cli.dev.DevCommand;
 import io.quorate.cli.run.RunCommands;
@@ -26,7 +29,10 @@ import picocli.CommandLine.ScopeType;
             QuorumCommands.class,
             BrokerCommands.class,
             TopicCommands.class,
+            PartitionCommands.class,
             ConfigCommands.class,
+            AclCommands.class,
+            WatchCommand.class,
             MetadataCommand.class,
             RouteCommand.class,
             BenchCommands.class
@@ -37,7 +43,7 @@ import picocli.CommandLine.ScopeType;
             "1:Refused; nothing changed.",
             "2:Wrong usage or configuration.",
             "3:Unreachable, or the outcome is unknown.",
-            "4:Partly done."
+            "4:Partly done, or done but --wait ran out."
         })
 final class QuorateCommand {
     @Option(

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** One run of the command in this JVM. */
 record Invocation(int status, String out, String err) {
@@ -14,6 +17,15 @@ record Invocation(int status, String out, String err) {
         int status = Main.execute(
                 Splitter.on(' ').omitEmptyStrings().splitToList(words), new PrintWriter(out), new PrintWriter(err));
         return new Invocation(status, out.toString(), err.toString());
+    }
+
+    static Stream<CommandSpec> everyCommand() {
+        return withSubcommands(new CommandLine(new QuorateCommand())).map(CommandLine::getCommandSpec);
+    }
+
+    private static Stream<CommandLine> withSubcommands(CommandLine command) {
+        return Stream.concat(
+                Stream.of(command), command.getSubcommands().values().stream().flatMap(Invocation::withSubcommands));
     }
 
     void isUsageError(String words) {

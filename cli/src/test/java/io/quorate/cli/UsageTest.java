@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class UsageTest {
     @ParameterizedTest
@@ -40,7 +40,25 @@ class UsageTest {
             config get cluster key                   | Unexpected argument 'key'
             quorum transfer @pom.xml                 | '@pom.xml' is not a whole number
             metadata                                 | --broker
-            route a k --broker h:1 --at-least 3      | Leave out --at-least
+            metadata --broker h:1 --at-least -2      | -2 is not an offset
+            topic create a --replica-assignment 1;2  | '1;2' is not a broker id
+            topic create a --replica-assignment 1 --partitions 1    | Leave out --partitions
+            topic alter a                            | --partitions
+            topic delete a b --if-changed-at 1       | Name only one
+            config unset cluster k --if-changed-at 1 | is about a topic
+            broker unregister 1                      | Add --yes
+            partition reassign a 0                   | either --replicas
+            partition reassign a 0 --replicas 1 --cancel            | either --replicas
+            partition reassign a 0 --replicas 1,2    | Add --yes
+            partition elect --unclean                | Add --yes
+            acl add --principal User:a --operation read             | Name a resource
+            acl add --principal User:a --operation reed --cluster   | Did you mean 'READ'?
+            acl add --principal User:a --operation all --cluster --prefix   | Leave out --prefix
+            acl remove --principal User:a --operation AlterConfigs --cluster | Add --yes
+            acl remove --principal= --operation read --topic a --yes        | It is empty
+            acl list --topic a --group b             | only one of
+            watch --from 3 --image                   | contradict
+            watch --type topic-creatd                | Did you mean 'TOPIC_CREATED'?
             bench writes --in-flight 0               | --in-flight must be
             bench reads --duration 0s                | --duration must be
             dev --controllers 2                      | 1, 3, 5 or 7
@@ -74,12 +92,6 @@ class UsageTest {
     }
 
     static Stream<String> everyCommand() {
-        return withSubcommands(new CommandLine(new QuorateCommand()));
-    }
-
-    private static Stream<String> withSubcommands(CommandLine command) {
-        return Stream.concat(
-                Stream.of(command.getCommandSpec().qualifiedName()),
-                command.getSubcommands().values().stream().flatMap(UsageTest::withSubcommands));
+        return Invocation.everyCommand().map(CommandSpec::qualifiedName);
     }
 }

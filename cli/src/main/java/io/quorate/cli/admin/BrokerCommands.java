@@ -7,7 +7,10 @@ import io.quorate.proto.api.BrokerList;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 
-@Command(name = "broker", description = "Look at the brokers.", subcommands = BrokerCommands.ListAll.class)
+@Command(
+        name = "broker",
+        description = "Look at the brokers, or forget one.",
+        subcommands = {BrokerCommands.ListAll.class, BrokerUnregister.class})
 public final class BrokerCommands {
     @Command(name = "list", description = "List the registered brokers and their states.")
     static final class ListAll extends ReadCommand<BrokerList> {

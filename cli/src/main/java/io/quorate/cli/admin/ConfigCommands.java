@@ -3,40 +3,38 @@ package io.quorate.cli.admin;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
-import io.quorate.cli.options.ClientOptions;
-import io.quorate.cli.options.KeyValues;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
-import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.Configs;
-import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.api.DescribeConfigs;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "config",
         description = "Read and change the configs of a topic, a broker or the cluster.",
-        subcommands = {ConfigCommands.SetKeys.class, ConfigCommands.UnsetKeys.class, ConfigCommands.Get.class})
+        subcommands = {
+            ConfigCommands.SetKeys.class,
+            ConfigCommands.UnsetKeys.class,
+            ConfigCommands.Append.class,
+            ConfigCommands.Subtract.class,
+            ConfigCommands.Get.class
+        })
 public final class ConfigCommands {
     @Command(
             name = "set",
             customSynopsis = "quorate config set [OPTIONS] " + ConfigTarget.SYNOPSIS + " KEY=VALUE...",
             description = "Set configs, all or none. Keys that begin with 'app.' are free for your own use.")
-    static final class SetKeys extends Alter {
-        @Override
-        Stream<ConfigEdit> edits(List<String> words) {
-            return KeyValues.parse(words).entrySet().stream()
-                    .map(config -> ConfigEdit.newBuilder()
-                            .setKey(config.getKey())
-                            .setValue(config.getValue())
-                            .build());
+    static final class SetKeys extends ConfigWrite {
+        SetKeys() {
+            super(ConfigEdit.Operation.SET, "set", "Set");
         }
     }
 
@@ -44,7 +42,11 @@ public final class ConfigCommands {
             name = "unset",
             customSynopsis = "quorate config unset [OPTIONS] " + ConfigTarget.SYNOPSIS + " KEY...",
             description = "Remove configs, all or none.")
-    static final class UnsetKeys extends Alter {
+    static final class UnsetKeys extends ConfigWrite {
+        UnsetKeys() {
+            super(ConfigEdit.Operation.SET, "unset", "Unset");
+        }
+
         @Override
         Stream<ConfigEdit> edits(List<String> words) {
             return words.stream()
@@ -53,30 +55,23 @@ public final class ConfigCommands {
         }
     }
 
-    @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-    abstract static class Alter implements Runnable {
-        @Parameters(hidden = true)
-        private List<String> words = new ArrayList<>();
+    @Command(
+            name = "append",
+            customSynopsis = "quorate config append [OPTIONS] " + ConfigTarget.SYNOPSIS + " KEY=ITEM[,...]...",
+            description = "Add items to configs that are lists, unless they are there.")
+    static final class Append extends ConfigWrite {
+        Append() {
+            super(ConfigEdit.Operation.APPEND, "append to", "Appended to");
+        }
+    }
 
-        @Mixin
-        private ClientOptions options;
-
-        abstract Stream<ConfigEdit> edits(List<String> words);
-
-        @Override
-        public final void run() {
-            ConfigTarget target = ConfigTarget.parse(words);
-            if (target.rest().isEmpty()) {
-                throw CommandFailure.usage("Name at least one config of " + target.label() + ".");
-            }
-            AlterConfigs request = AlterConfigs.newBuilder()
-                    .setResource(target.resource())
-                    .addAllEdits(edits(target.rest()).toList())
-                    .build();
-            WriteResult result = options.call(client -> client.alterConfigs(request));
-            String verb = request.getEdits(0).hasValue() ? "Set " : "Unset ";
-            String conclusion = verb + Text.count(request.getEditsCount(), "config") + " of " + target.label();
-            options.print(result, out -> Views.conclude(conclusion, result.getOffset(), out));
+    @Command(
+            name = "subtract",
+            customSynopsis = "quorate config subtract [OPTIONS] " + ConfigTarget.SYNOPSIS + " KEY=ITEM[,...]...",
+            description = "Remove items from configs that are lists.")
+    static final class Subtract extends ConfigWrite {
+        Subtract() {
+            super(ConfigEdit.Operation.SUBTRACT, "subtract from", "Subtracted from");
         }
     }
 
@@ -88,6 +83,9 @@ public final class ConfigCommands {
         @Parameters(hidden = true)
         private List<String> words = new ArrayList<>();
 
+        @Option(names = "--effective", description = "Also show inherited and default values, with their sources.")
+        private boolean effective;
+
         @Override
         Configs read(BlockingClient client, Freshness freshness) {
             ConfigTarget target = ConfigTarget.parse(words);
@@ -95,15 +93,26 @@ public final class ConfigCommands {
                 throw CommandFailure.usage(
                         "Unexpected argument '" + target.rest().get(0) + "'. Leave it out: all configs are shown.");
             }
-            return client.describeConfigs(target.resource(), freshness);
+            return client.describeConfigs(
+                    DescribeConfigs.newBuilder()
+                            .setResource(target.resource())
+                            .setEffective(effective)
+                            .build(),
+                    freshness);
         }
 
         @Override
         void show(Configs configs, PrintWriter out) {
-            var table = new Table("KEY", "VALUE");
-            new TreeMap<>(configs.getConfigsMap()).forEach(table::add);
+            var table = new Table("KEY", "VALUE", "SOURCE").omitIfEmpty("SOURCE");
+            if (effective) {
+                configs.getEffectiveList()
+                        .forEach(config -> table.add(config.getKey(), config.getValue(), config.getSource()));
+            } else {
+                new TreeMap<>(configs.getConfigsMap()).forEach((key, value) -> table.add(key, value, ""));
+            }
             table.print(out);
-            Views.conclude(Text.count(configs.getConfigsCount(), "config"), configs.getOffset(), out);
+            int count = effective ? configs.getEffectiveCount() : configs.getConfigsCount();
+            Views.conclude(Text.count(count, "config"), configs.getOffset(), out);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.cli.admin;
 
+import io.quorate.cli.options.AtLeastOption;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.transport.Address;
@@ -20,11 +21,14 @@ public final class MetadataCommand implements Runnable {
     private Address broker;
 
     @Mixin
+    private AtLeastOption atLeast;
+
+    @Mixin
     private ClientOptions options;
 
     @Override
     public void run() {
-        ClusterMetadata cache = options.askBroker(broker, topics);
+        ClusterMetadata cache = options.askBroker(broker, topics, atLeast.offset());
         options.print(cache, out -> {
             Views.brokers(cache.getBrokersList(), out);
             out.println();

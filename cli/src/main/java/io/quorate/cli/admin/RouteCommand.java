@@ -2,7 +2,6 @@ package io.quorate.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.cli.options.FreshnessOptions;
 import io.quorate.client.Route;
@@ -53,9 +52,6 @@ public final class RouteCommand implements Runnable {
         if (broker == null) {
             return options.call(client -> client.describeCluster(List.of(topic), freshness.freshness()));
         }
-        if (freshness.namesAnOffset()) {
-            throw CommandFailure.usage("A broker answers from its cache as it is. Leave out --at-least or --broker.");
-        }
-        return options.askBroker(broker, List.of(topic));
+        return options.askBroker(broker, List.of(topic), freshness.atLeast());
     }
 }

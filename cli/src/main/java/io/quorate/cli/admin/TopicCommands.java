@@ -14,8 +14,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "topic",
-        description = "Create, list, describe and delete topics.",
-        subcommands = {TopicCreate.class, TopicCommands.ListAll.class, TopicCommands.Describe.class, TopicDelete.class})
+        description = "Create, list, describe, grow and delete topics.",
+        subcommands = {
+            TopicCreate.class,
+            TopicCommands.ListAll.class,
+            TopicCommands.Describe.class,
+            TopicAlter.class,
+            TopicDelete.class
+        })
 public final class TopicCommands {
     static Table table(List<TopicList.Item> topics) {
         var table = new Table("TOPIC", "PARTITIONS", "REPLICAS", "ID");

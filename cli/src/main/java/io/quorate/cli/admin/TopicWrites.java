@@ -1,134 +1,109 @@
 package io.quorate.cli.admin;
 
+import com.google.common.collect.Lists;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
-import io.quorate.cli.options.ClientOptions;
 import io.quorate.client.QuorateException;
-import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.TopicCreated;
-import io.quorate.proto.api.WriteResult;
-import io.quorate.proto.cli.TopicResult;
-import io.quorate.proto.cli.TopicResults;
-import java.io.PrintWriter;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.LinkedHashSet;
+import io.quorate.proto.api.TopicResult;
+import io.quorate.proto.cli.TopicOutcome;
+import io.quorate.proto.cli.TopicOutcomes;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One write for each of many topics, and what became of each. */
-final class TopicWrites {
-    /** Enough to fill batches, and few enough that no write spends its timeout waiting behind the others. */
-    static final int WINDOW = 256;
-
-    private record Sent(String name, CompletableFuture<WriteResult> outcome) {}
-
-    private final TopicResults.Builder results = TopicResults.newBuilder().setOffset(-1);
-    /** The first failure that is not a refusal or, with none such, the first refusal. */
-    private @Nullable QuorateException worst;
-
-    private TopicWrites() {}
-
-    static TopicWrites send(List<String> names, Function<String, CompletableFuture<WriteResult>> write) {
-        var writes = new TopicWrites();
-        Deque<Sent> window = new ArrayDeque<>();
-        for (String name : new LinkedHashSet<>(names)) {
-            if (window.size() == WINDOW) {
-                writes.await(window.remove());
-            }
-            window.add(new Sent(name, writes.quorumIsLost() ? notSent() : write.apply(name)));
+/** What became of one write for each of many topics. */
+record TopicWrites(List<TopicResult> results) {
+    /** Throws for a lone write that failed, which has only its error to show. */
+    Outcome outcome(String verb) {
+        List<TopicResult> done = done().toList();
+        QuorateException worst = worstFailure();
+        if (worst != null && results.size() == 1) {
+            throw worst;
         }
-        window.forEach(writes::await);
-        return writes;
-    }
-
-    /** Going on would cost one more timeout for each window of names. */
-    private boolean quorumIsLost() {
-        return worst != null && ExitStatus.of(worst) == ExitStatus.UNKNOWN;
-    }
-
-    private static CompletableFuture<WriteResult> notSent() {
-        return CompletableFuture.failedFuture(
-                new QuorateException(Reason.QUORUM_UNAVAILABLE, "Not sent, as an earlier write got no answer."));
-    }
-
-    private void await(Sent sent) {
-        TopicResult.Builder result =
-                results.addResultsBuilder().setName(sent.name()).setOffset(-1);
-        try {
-            WriteResult written = sent.outcome().join();
-            result.setDone(true).setOffset(written.getOffset());
-            results.setOffset(Math.max(results.getOffset(), written.getOffset()));
-            if (written.hasTopicCreated()) {
-                TopicCreated created = written.getTopicCreated();
-                result.setId(created.getId())
-                        .setPartitions(created.getPartitions())
-                        .setReplicationFactor(created.getReplicationFactor());
-            }
-        } catch (CompletionException e) {
-            if (!(e.getCause() instanceof QuorateException failure)) {
-                throw e;
-            }
-            result.setReason(failure.reason().name()).setMessage(failure.getMessage());
-            if (worst == null || (!quorumIsLost() && ExitStatus.of(failure) == ExitStatus.UNKNOWN)) {
-                worst = failure;
-            }
-        }
-    }
-
-    TopicResults results() {
-        return results.build();
-    }
-
-    /** Prints the results, and fails unless all were done. A lone write that failed has only its error to show. */
-    void report(String pastTense, ClientOptions options) {
-        if (worst == null || results.getResultsCount() > 1) {
-            options.print(results(), out -> show(pastTense, out));
-        }
-        checkAllDone();
-    }
-
-    void checkAllDone() {
+        long offset = done.stream()
+                .mapToLong(result -> result.getResult().getOffset())
+                .max()
+                .orElse(-1);
+        TopicOutcomes json = TopicOutcomes.newBuilder()
+                .setOffset(offset)
+                .addAllResults(Lists.transform(results, TopicWrites::forScripts))
+                .build();
+        Outcome outcome = done.isEmpty()
+                ? new Outcome(json, out -> {}, offset, null)
+                : Outcome.of(json, verb + describe(done), offset);
         if (worst == null) {
-            return;
+            return outcome;
         }
-        int all = results.getResultsCount();
-        long done = done().count();
-        throw new CommandFailure(
-                done > 0 ? ExitStatus.PARTLY_DONE : ExitStatus.of(worst),
-                worst.reason().name(),
-                worst.getMessage() + (all == 1 ? "" : " " + (all - done) + " of " + all + " writes did not succeed."));
+        ExitStatus status = done.isEmpty() ? ExitStatus.of(worst) : ExitStatus.PARTLY_DONE;
+        String count = " %d of %d writes did not succeed.".formatted(results.size() - done.size(), results.size());
+        // A quorum that never answered failed them all alike, as the error will say.
+        return (status == ExitStatus.UNKNOWN ? outcome : outcome.below(failures()))
+                .failing(new CommandFailure(status, worst.reason().name(), worst.getMessage() + count));
+    }
+
+    Set<String> namesDone() {
+        return done().map(TopicResult::getName).collect(Collectors.toSet());
     }
 
     private Stream<TopicResult> done() {
-        return results.getResultsList().stream().filter(TopicResult::getDone);
+        return results.stream().filter(TopicResult::hasResult);
     }
 
-    private void show(String pastTense, PrintWriter out) {
-        var failures = new Table("TOPIC", "REASON", "MESSAGE");
-        results.getResultsList().stream()
-                .filter(result -> !result.getDone())
-                .forEach(result -> failures.add(result.getName(), result.getReason(), result.getMessage()));
-        List<TopicResult> done = done().toList();
-        // A quorum that never answered failed them all alike, as the error will say.
-        if (!done.isEmpty() || !quorumIsLost()) {
-            failures.printSummary(out);
-        }
-        if (done.isEmpty()) {
-            return;
-        }
+    private Stream<TopicResult> failed() {
+        return results.stream().filter(TopicResult::hasFailure);
+    }
+
+    /** The first failure that is not a refusal or, with none such, the first refusal. */
+    private @Nullable QuorateException worstFailure() {
+        return failed().map(result -> new QuorateException(result.getFailure()))
+                .reduce((first, next) ->
+                        ExitStatus.of(first) == ExitStatus.REFUSED && ExitStatus.of(next) == ExitStatus.UNKNOWN
+                                ? next
+                                : first)
+                .orElse(null);
+    }
+
+    private Table failures() {
+        var table = new Table("TOPIC", "REASON", "MESSAGE");
+        failed().forEach(result -> table.add(
+                result.getName(),
+                result.getFailure().getReason(),
+                result.getFailure().getMessage()));
+        return table;
+    }
+
+    private static String describe(List<TopicResult> done) {
         TopicResult first = done.get(0);
         String topics = done.size() == 1 ? "topic " + first.getName() : Text.count(done.size(), "topic");
-        String shape = first.hasPartitions()
-                ? " with " + Text.count(first.getPartitions(), "partition") + " of "
-                        + Text.count(first.getReplicationFactor(), "replica")
-                : "";
-        Views.conclude(pastTense + " " + topics + shape, results.getOffset(), out);
+        if (!first.getResult().hasTopicCreated()) {
+            return topics;
+        }
+        TopicCreated created = first.getResult().getTopicCreated();
+        return topics + " with " + Text.count(created.getPartitions(), "partition") + " of "
+                + Text.count(created.getReplicationFactor(), "replica");
+    }
+
+    private static TopicOutcome forScripts(TopicResult result) {
+        TopicOutcome.Builder outcome = TopicOutcome.newBuilder().setName(result.getName());
+        if (result.hasFailure()) {
+            Failure failure = result.getFailure();
+            return outcome.setOffset(-1)
+                    .setReason(failure.getReason().name())
+                    .setMessage(failure.getMessage())
+                    .build();
+        }
+        if (result.getResult().hasTopicCreated()) {
+            TopicCreated created = result.getResult().getTopicCreated();
+            outcome.setId(created.getId())
+                    .setPartitions(created.getPartitions())
+                    .setReplicationFactor(created.getReplicationFactor());
+        }
+        return outcome.setDone(true).setOffset(result.getResult().getOffset()).build();
     }
 }

@@ -2,8 +2,8 @@ package io.quorate.cli.admin;
 
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
+import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.BrokerInfo;
-import io.quorate.proto.api.PartitionInfo;
 import io.quorate.proto.api.TopicInfo;
 import java.io.PrintWriter;
 import java.util.List;
@@ -23,20 +23,28 @@ final class Views {
 
     static void topic(TopicInfo topic, PrintWriter out) {
         out.println(Text.escape("Topic " + topic.getName() + " (id " + topic.getId() + "), "
-                + Text.count(topic.getPartitionsCount(), "partition")));
+                + Text.count(topic.getPartitionsCount(), "partition") + ", changed at offset " + topic.getChangedAt()));
         new TreeMap<>(topic.getConfigsMap())
                 .forEach((key, value) -> out.println(Text.escape("  " + key + "=" + value)));
-        var table = new Table("PARTITION", "LEADER", "EPOCH", "REPLICAS", "ISR");
-        for (PartitionInfo partition : topic.getPartitionsList()) {
-            table.add(
-                    partition.getIndex(),
-                    nodeOrNone(partition.getLeader()),
-                    partition.getLeaderEpoch(),
-                    partition.getReplicasList(),
-                    partition.getIsrList());
-        }
+        var table = new PartitionTable();
+        topic.getPartitionsList().forEach(table::add);
         table.print(out);
         out.println();
+    }
+
+    static Table acls(List<Acl> acls) {
+        var table = new Table("RESOURCE", "NAME", "PATTERN", "PRINCIPAL", "HOST", "OPERATION", "PERMISSION");
+        for (Acl acl : acls) {
+            table.add(
+                    acl.getResourceType(),
+                    acl.getName(),
+                    acl.getPattern(),
+                    acl.getPrincipal(),
+                    acl.getHost(),
+                    acl.getOperation(),
+                    acl.getPermission());
+        }
+        return table;
     }
 
     static String nodeOrNone(int id) {

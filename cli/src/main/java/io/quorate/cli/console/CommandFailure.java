@@ -24,6 +24,10 @@ public final class CommandFailure extends RuntimeException {
         return new CommandFailure(ExitStatus.USAGE, "INVALID_CONFIGURATION", message);
     }
 
+    public static CommandFailure outputLost(String message) {
+        return new CommandFailure(ExitStatus.PARTLY_DONE, "OUTPUT_LOST", message);
+    }
+
     /** Builds settings from the user's values, whose rejection is then the user's mistake and not a bug. */
     @CanIgnoreReturnValue
     public static <T> T checking(Supplier<T> settings) {

@@ -8,14 +8,22 @@ import java.io.UncheckedIOException;
 
 /** Protobuf's JSON mapping, with defaults included so that scripts find every field. */
 public final class Json {
+    private static final JsonFormat.Printer PRINTER =
+            JsonFormat.printer().alwaysPrintFieldsWithNoPresence().sortingMapKeys();
+
     private Json() {}
 
     public static void print(Message message, PrintWriter out) {
+        print(PRINTER, message, out);
+    }
+
+    public static void printLine(Message message, PrintWriter out) {
+        print(PRINTER.omittingInsignificantWhitespace(), message, out);
+    }
+
+    private static void print(JsonFormat.Printer printer, Message message, PrintWriter out) {
         try {
-            JsonFormat.printer()
-                    .alwaysPrintFieldsWithNoPresence()
-                    .sortingMapKeys()
-                    .appendTo(message, out);
+            printer.appendTo(message, out);
             out.println();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

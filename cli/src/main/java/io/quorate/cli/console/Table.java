@@ -2,11 +2,14 @@ package io.quorate.cli.console;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.collect.Lists;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Columns aligned for people. An empty cell shows as a dash, so that each row splits into the same columns. */
@@ -14,11 +17,20 @@ public final class Table {
     /** How much of a plan, or of a list of reasons, is shown. */
     private static final int SUMMARY_ROWS = 20;
 
+    private static final String EMPTY = "-";
+
     private final List<String> headings;
+    private final Set<String> optional = new HashSet<>();
     private final List<List<String>> rows = new ArrayList<>();
 
     public Table(String... headings) {
         this.headings = List.of(headings);
+    }
+
+    /** Leaves out each of these columns unless some row has a value in it. */
+    public Table omitIfEmpty(String... columns) {
+        optional.addAll(List.of(columns));
+        return this;
     }
 
     public void add(Object... cells) {
@@ -42,9 +54,15 @@ public final class Table {
         if (shown.isEmpty()) {
             return;
         }
-        List<List<String>> lines =
-                Stream.concat(Stream.of(headings), shown.stream()).toList();
-        int[] widths = new int[headings.size()];
+        List<Integer> columns = IntStream.range(0, headings.size())
+                .filter(column -> !optional.contains(headings.get(column))
+                        || shown.stream().anyMatch(row -> !row.get(column).equals(EMPTY)))
+                .boxed()
+                .toList();
+        List<List<String>> lines = Stream.concat(Stream.of(headings), shown.stream())
+                .map(line -> Lists.transform(columns, line::get))
+                .toList();
+        int[] widths = new int[columns.size()];
         lines.forEach(line -> Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column)))));
         int last = widths.length - 1;
         for (List<String> line : lines) {
@@ -56,10 +74,8 @@ public final class Table {
     }
 
     private static String cell(Object value) {
-        String text = value instanceof List<?> items
-                ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
-                : value.toString();
-        return text.isEmpty() ? "-" : Text.escape(text);
+        String text = value instanceof List<?> items ? Text.commas(items) : value.toString();
+        return text.isEmpty() ? EMPTY : Text.escape(text);
     }
 
     private static int width(String cell) {

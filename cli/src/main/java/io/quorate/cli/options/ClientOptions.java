@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Message;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Json;
+import io.quorate.cli.console.Line;
+import io.quorate.cli.console.Text;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.BrokerClient;
 import io.quorate.client.QuorateClient;
@@ -12,8 +14,10 @@ import io.quorate.transport.Address;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -35,7 +39,7 @@ public final class ClientOptions {
             description = "How long to go without progress. Default: ${DEFAULT-VALUE}.")
     private Duration timeout;
 
-    @Option(names = "--json", description = "Print one JSON document.")
+    @Option(names = "--json", description = "Print JSON, for scripts.")
     private boolean json;
 
     public QuorateClient connect() {
@@ -49,9 +53,9 @@ public final class ClientOptions {
         }
     }
 
-    public ClusterMetadata askBroker(Address broker, List<String> topics) {
+    public ClusterMetadata askBroker(Address broker, List<String> topics, OptionalLong atLeast) {
         checked();
-        return BrokerClient.describe(broker, topics, timeout);
+        return BrokerClient.describe(broker, topics, atLeast, timeout);
     }
 
     /** Prints the outcome for scripts, or else has it printed for people. */
@@ -63,6 +67,20 @@ public final class ClientOptions {
             forPeople.accept(out);
         }
         out.flush();
+    }
+
+    /** Prints lines of a stream at once, and returns whether the output took them. */
+    public boolean printLines(Stream<Line> lines) {
+        PrintWriter out = command.commandLine().getOut();
+        lines.forEach(line -> {
+            if (json) {
+                Json.printLine(line.json(), out);
+            } else {
+                out.println(Text.escape(line.text()));
+            }
+        });
+        out.flush();
+        return !out.checkError();
     }
 
     /** For progress and questions, which must stay out of what a script reads. */

@@ -6,6 +6,8 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.common.primitives.Longs;
 import com.google.common.primitives.Primitives;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.Change;
 import io.quorate.transport.Address;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,17 +18,21 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads each type of value in one way, whether it comes from a flag or from a config file. */
 public final class Converters {
-    private static final Map<Class<?>, Function<String, ?>> BY_TYPE = Map.of(
-            String.class, text -> text,
-            Boolean.class, Converters::flag,
-            Integer.class, Converters::integer,
-            Long.class, Converters::wholeNumber,
-            Path.class, Converters::path,
-            Duration.class, Quantities::duration,
-            ByteSize.class, Quantities::size,
-            Address.class, Address::parse,
-            AddressList.class, text -> new AddressList(Address.parseList(text)),
-            VoterList.class, VoterList::parse);
+    private static final Map<Class<?>, Function<String, ?>> BY_TYPE = Map.ofEntries(
+            Map.entry(String.class, text -> text),
+            Map.entry(Name.class, Name::new),
+            Map.entry(Boolean.class, Converters::flag),
+            Map.entry(Integer.class, Converters::integer),
+            Map.entry(Offset.class, text -> new Offset(wholeNumber(text))),
+            Map.entry(Path.class, Converters::path),
+            Map.entry(Duration.class, Quantities::duration),
+            Map.entry(ByteSize.class, Quantities::size),
+            Map.entry(Address.class, Address::parse),
+            Map.entry(AddressList.class, text -> new AddressList(Address.parseList(text))),
+            Map.entry(VoterList.class, VoterList::parse),
+            Map.entry(ReplicaAssignment.class, ReplicaAssignment::parse),
+            Map.entry(Acl.Operation.class, text -> EnumWords.parse("operation", text, Acl.Operation.values())),
+            Map.entry(Change.Type.class, text -> EnumWords.parse("type", text, Change.Type.values())));
 
     private Converters() {}
 

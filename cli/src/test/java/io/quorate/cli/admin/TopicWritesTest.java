@@ -8,8 +8,10 @@ import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.client.QuorateException;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.TopicResult;
 import io.quorate.proto.api.WriteResult;
-import io.quorate.proto.cli.TopicResult;
+import io.quorate.proto.cli.TopicOutcome;
+import io.quorate.proto.cli.TopicOutcomes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,22 +29,22 @@ class TopicWritesTest {
         "TOPIC_ALREADY_EXISTS OUTCOME_UNKNOWN, UNKNOWN, OUTCOME_UNKNOWN"
     })
     void refusedIsClaimedOnlyIfNothingCanHaveChanged(String outcomes, ExitStatus status, String reason) {
-        TopicWrites writes = TopicWrites.send(
+        var writes = new TopicWrites(WriteWindow.send(
                 Splitter.on(' ').splitToList(outcomes),
-                name -> name.equals("done") ? done(7) : failed(Reason.valueOf(name)));
-        assertThatThrownBy(writes::checkAllDone).isInstanceOfSatisfying(CommandFailure.class, failure -> {
-            assertThat(failure.status()).isEqualTo(status);
-            assertThat(failure.reason()).isEqualTo(reason);
-        });
+                name -> name.equals("done") ? done(7) : failed(Reason.valueOf(name))));
+        assertThatThrownBy(writes.outcome("Deleted ")::checkAllDone)
+                .isInstanceOfSatisfying(CommandFailure.class, failure -> {
+                    assertThat(failure.status()).isEqualTo(status);
+                    assertThat(failure.reason()).isEqualTo(reason);
+                });
     }
 
     @Test
     void eachNameIsSentOnceAndTheOffsetCoversAll() {
-        TopicWrites writes = TopicWrites.send(List.of("9", "4", "9"), name -> done(Long.parseLong(name)));
-        assertThat(writes.results().getResultsList())
-                .extracting(TopicResult::getName)
-                .containsExactly("9", "4");
-        assertThat(writes.results().getOffset()).isEqualTo(9);
+        var writes = new TopicWrites(WriteWindow.send(List.of("9", "4", "9"), name -> done(Long.parseLong(name))));
+        var json = (TopicOutcomes) writes.outcome("Deleted ").json();
+        assertThat(json.getResultsList()).extracting(TopicOutcome::getName).containsExactly("9", "4");
+        assertThat(json.getOffset()).isEqualTo(9);
     }
 
     @Test
@@ -50,12 +52,12 @@ class TopicWritesTest {
         List<String> names =
                 IntStream.range(0, 5000).mapToObj(Integer::toString).toList();
         var sent = new AtomicInteger();
-        TopicWrites writes = TopicWrites.send(names, name -> {
+        List<TopicResult> results = WriteWindow.send(names, name -> {
             sent.incrementAndGet();
             return failed(Reason.OUTCOME_UNKNOWN);
         });
-        assertThat(sent).hasValue(TopicWrites.WINDOW);
-        assertThat(writes.results().getResultsList()).hasSize(5000).noneMatch(TopicResult::getDone);
+        assertThat(sent).hasValue(WriteWindow.SIZE);
+        assertThat(results).hasSize(5000).noneMatch(TopicResult::hasResult);
     }
 
     private static CompletableFuture<WriteResult> done(long offset) {

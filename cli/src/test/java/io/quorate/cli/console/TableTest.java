@@ -25,6 +25,15 @@ class TableTest {
     }
 
     @Test
+    void anOptionalColumnShowsOnlyIfSomeRowFillsIt() {
+        var table = new Table("N", "ADDING", "REMOVING", "ISR").omitIfEmpty("ADDING", "REMOVING");
+        table.add(1, List.of(), List.of(), List.of());
+        table.add(2, List.of(), List.of(3), List.of());
+        table.print(new PrintWriter(out));
+        assertThat(out.toString().lines()).containsExactly("N  REMOVING  ISR", "1  -         -", "2  3         -");
+    }
+
+    @Test
     void aSummaryShowsTwentyRowsAndCountsTheRest() {
         var table = new Table("N");
         IntStream.rangeClosed(1, 50).forEach(table::add);
