@@ -12,6 +12,13 @@
       <fileMode>0755</fileMode>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>../proto/src/main/proto/quorate/v1</directory>
+      <outputDirectory>proto/quorate/v1</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
