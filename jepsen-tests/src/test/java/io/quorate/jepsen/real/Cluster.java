@@ -198,8 +198,14 @@ final class Cluster implements AutoCloseable {
     }
 
     Command run(Object... arguments) {
+        return runProgram(Command.LAUNCHER, arguments);
+    }
+
+    Command runProgram(String program, Object... arguments) {
         var command = new Command(
-                directory, Arrays.stream(arguments).map(String::valueOf).toList());
+                directory,
+                program,
+                Arrays.stream(arguments).map(String::valueOf).toList());
         started.add(command);
         return command;
     }

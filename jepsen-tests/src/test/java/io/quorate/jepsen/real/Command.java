@@ -18,6 +18,8 @@ import java.util.concurrent.TimeUnit;
 
 /** One run of the {@code quorate} launcher that the build assembled, with its output in files. */
 final class Command implements AutoCloseable {
+    static final String LAUNCHER = System.getProperty("quorate.launcher");
+
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Process process;
@@ -25,7 +27,12 @@ final class Command implements AutoCloseable {
     private final Path stderr;
 
     Command(Path outputDirectory, List<String> arguments) {
-        var command = new ArrayList<>(List.of(System.getProperty("quorate.launcher")));
+        this(outputDirectory, LAUNCHER, arguments);
+    }
+
+    /** Runs another program in the same way. */
+    Command(Path outputDirectory, String program, List<String> arguments) {
+        var command = new ArrayList<>(List.of(program));
         command.addAll(arguments);
         try {
             String name = String.join("-", arguments.subList(0, Math.min(4, arguments.size())))
