@@ -57,9 +57,6 @@ final class ClusterConfigs {
     }
 
     static long rebalanceIntervalMs(MetadataImage tip) {
-        // Older logs took this key unchecked.
-        String seconds = tip.clusterConfigs().get(REBALANCE_SECONDS);
-        boolean usable = seconds != null && ruleFor(REBALANCE_SECONDS).accepts(seconds);
-        return 1_000 * ValueRule.number(usable ? seconds : null, DEFAULT_REBALANCE_SECONDS);
+return 1_000 * ValueRule.number(tip.clusterConfigs().get(REBALANCE_SECONDS), DEFAULT_REBALANCE_SECONDS);
     }
 }

@@ -45,23 +45,13 @@ final class PartitionEdit {
         replicas = old.replicas();
         isr = old.isr();
         // The list is stale if min.insync.replicas has been lowered, and its sweep has not come by yet.
-        eligible = rules.acceptsWrites(isr, replicas) ? isr : union(old.eligible(), isr);
+        eligible = keep(rules.acceptsWrites(isr, replicas) ? isr : union(old.eligible(), isr), this::stillHasItsData);
         adding = old.adding();
         removing = old.removing();
         leader = old.leader();
-        lastLeader = lastLeaderOf(old);
+        lastLeader = leader == NO_LEADER ? old.lastLeader() : leader;
         recovering = old.recovering();
         mayLoseData = rules.uncleanElection();
-    }
-
-    /** A log from before eligible leaders were kept leaves the last leader in the ISR. */
-    private static int lastLeaderOf(Partition partition) {
-        if (partition.leader() != NO_LEADER) {
-            return partition.leader();
-        }
-        return partition.isr().isEmpty()
-                ? partition.lastLeader()
-                : partition.isr().get(0);
     }
 
     // What a caller may want.
@@ -111,7 +101,7 @@ final class PartitionEdit {
     /** The next state, without the epochs and directories that follow from logging it. */
     Partition settle() {
         isr = keep(isr, this::canServe);
-        eligible = keep(eligible, id -> !hasRestartedUncleanly(id));
+        
         completeMoveIfDue();
         elect();
         // A leader from outside the ISR may be the very replica that the move was waiting for.
@@ -157,9 +147,9 @@ final class PartitionEdit {
         isr = leader == NO_LEADER ? NONE : ImmutableIntArray.of(leader);
     }
 
-    /** With no complete copy left to wait for, the last leader's is the best there is, and needs no consent. */
+    /** The last leader's is the best incomplete copy, and needs no consent once no complete one is left to wait for. */
     private void electUncleanly() {
-        if (eligible.isEmpty() && replicas.contains(lastLeader) && canServe(lastLeader)) {
+        if ((eligible.isEmpty() || mayLoseData) && replicas.contains(lastLeader) && canServe(lastLeader)) {
             leader = lastLeader;
         } else if (mayLoseData) {
             leader = first(replicas, this::canServe);
@@ -179,8 +169,9 @@ final class PartitionEdit {
         return broker != null && broker.active() && Directories.isOnline(partition, broker);
     }
 
-    private boolean hasRestartedUncleanly(int brokerId) {
-        Broker broker = tip.broker(brokerId);
-        return broker != null && broker.sweep() == Sweep.UNCLEAN_RESTART;
-    }
+/** An id that was unregistered can only return as another broker, so there is no point in waiting for it. */
+private boolean stillHasItsData(int brokerId) {
+Broker broker = tip.broker(brokerId);
+return broker != null && broker.sweep() != Sweep.UNCLEAN_RESTART && broker.sweep() != Sweep.UNREGISTRATION;
+}
 }

@@ -1,4 +1,5 @@
 package io.quorate.controller;
+import java.util.Set;
 
 import static io.quorate.metadata.Refusal.quote;
 
@@ -74,7 +75,7 @@ final class Registrations {
                         .addAllLogDirectories(Uuids.toProtos(directories))
                         .addAllFeatures(Features.readSupported(tip, request.getFeaturesList())),
                 request);
-        if (!followsCleanShutdown(old, request) && tip.replicaCount(request.getBrokerId()) > 0) {
+        if (!followsCleanShutdown(old, request, directories) && tip.replicaCount(request.getBrokerId()) > 0) {
             records.add(MetadataRecord.newBuilder()
                     .setBrokerChange(BrokerChangeRecord.newBuilder()
                             .setBrokerId(request.getBrokerId())
@@ -84,10 +85,13 @@ final class Registrations {
         return records.decision(Cause.BROKER_REGISTERED, registered(epoch));
     }
 
-    /** Only the broker knows whether all its data reached its disk, and it says so by naming its last epoch. */
-    private static boolean followsCleanShutdown(@Nullable Broker old, RegisterBroker request) {
-        return old != null && request.hasPreviousEpoch() && request.getPreviousEpoch() == old.epoch();
-    }
+/**
+ * Only the broker knows whether all its data reached its disk, and it says so by naming its last epoch. That does not
+ * vouch for a directory that has failed or been replaced.
+ */
+private static boolean followsCleanShutdown(@Nullable Broker old, RegisterBroker request, List<UUID> directories) {
+return old != null && request.hasPreviousEpoch() && request.getPreviousEpoch() == old.epoch() && Set.copyOf(directories).equals(Set.copyOf(old.logDirectories()));
+}
 
     /** Features and directories stay, so that a late repeat cannot bring a failed directory back. */
     private static Decision amend(Broker broker, RegisterBroker request) {

@@ -65,11 +65,11 @@ final class Sweeps {
         return tip.configSweepAt() >= 0 ? nextForConfigs(tip) : null;
     }
 
-    /** A broker that is in some ISR is fenced first. Most sweeps then fit in the same batch, and the rest go on. */
+    /** A broker that has replicas is fenced first. Most sweeps then fit in the same batch, and the rest go on. */
     Decision unregister(MetadataImage tip, int brokerId) {
         Broker broker = Lookups.broker(tip, brokerId);
         Records records = new Records();
-        if (tip.inSyncCount(brokerId) == 0) {
+        if (tip.replicaCount(brokerId) == 0) {
             records.add(unregistration(broker));
         } else if (broker.sweep() != Sweep.UNREGISTRATION) {
             records.add(MetadataRecord.newBuilder()

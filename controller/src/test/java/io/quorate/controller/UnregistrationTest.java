@@ -16,14 +16,16 @@ class UnregistrationTest {
     private final Cluster cluster = new Cluster(BATCH, 1).start(1, 2);
 
     @Test
-    void aBrokerInNoIsrGoesInOneRecordAndStaysInThePartitionsLists() {
+    void anUnregisteredBrokerIsNoLongerWaitedForButStaysAReplica() {
         cluster.assign("t", 3 * BATCH, 1);
         cluster.evict(1);
 
         cluster.write(unregistration(1));
 
-        assertThat(Iterables.getLast(cluster.log).getRecordsCount()).isEqualTo(1);
-        assertThat(cluster.describe("t")).isEqualTo("offline eligible [1]");
+        cluster.settle();
+
+assertThat(cluster.describe("t")).isEqualTo("offline");
+assertThat(cluster.tip.replicaCount(1)).isEqualTo(3 * BATCH);
         assertRefused(cluster.write(unregistration(1)), Reason.BROKER_ID_NOT_REGISTERED);
     }
 

@@ -21,7 +21,7 @@ class ArchitectureTest {
         "io.quorate.metadata..",
         "io.quorate.controller..",
         "io.quorate.transport",
-        "io.quorate.*.core.."
+        "io.quorate..core.."
     };
 
     @Test

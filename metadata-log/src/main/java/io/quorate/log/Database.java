@@ -37,7 +37,9 @@ final class Database implements Closeable {
     private static final byte[] HEAD = "head".getBytes(US_ASCII);
     private static final byte[] OUTLINE = "outline".getBytes(US_ASCII);
 
-    private final Path directory;
+    private enum Mode { CREATE, READ, WRITE }
+
+private final Path directory;
     private final RocksDB rocks;
     private final ColumnFamilyHandle log;
     private final WriteOptions synced;
@@ -45,7 +47,7 @@ final class Database implements Closeable {
 
     static void create(Path directory, Replica self) throws IOException {
         Disk.createPrivateDirectory(directory);
-        try (var database = new Database(directory, true)) {
+        try (var database = new Database(directory, Mode.CREATE)) {
             var blank = new Contents(
                     Head.getDefaultInstance(),
                     Outline.newBuilder().setSelf(self).build());
@@ -57,28 +59,37 @@ final class Database implements Closeable {
         }
     }
 
-    static Database open(Path directory) throws IOException {
+    /** Opens it without changing a file. Opening for writing deletes a damaged write-ahead log, with all that it still held. */
+static Database inspect(Path directory) throws IOException {
+return open(directory, Mode.READ);
+}
+
+static Database open(Path directory) throws IOException {
+return open(directory, Mode.WRITE);
+}
+
+private static Database open(Path directory, Mode mode) throws IOException {
         if (!Files.isDirectory(directory)) {
             throw Faults.missing(directory);
         }
         try {
-            return new Database(directory, false);
+            return new Database(directory, mode);
         } catch (RocksDBException e) {
             throw Faults.of(directory, e);
         }
     }
 
-    private Database(Path directory, boolean create) throws RocksDBException, IOException {
+    private Database(Path directory, Mode mode) throws RocksDBException, IOException {
         this.directory = directory;
         try (var resources = new Resources()) {
             DBOptions options = own(resources, Tuning.database());
-            options.setCreateIfMissing(create).setCreateMissingColumnFamilies(create);
+            options.setCreateIfMissing(mode == Mode.CREATE).setCreateMissingColumnFamilies(mode == Mode.CREATE);
             ColumnFamilyOptions familyOptions = own(resources, Tuning.columnFamily());
             List<ColumnFamilyDescriptor> descriptors = List.of(
                     new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, familyOptions),
                     new ColumnFamilyDescriptor(LOG_FAMILY, familyOptions));
             List<ColumnFamilyHandle> families = new ArrayList<>();
-            rocks = own(resources, RocksDB.open(options, directory.toString(), descriptors, families));
+            rocks = own(resources, mode == Mode.READ ? RocksDB.openReadOnly(options, directory.toString(), descriptors, families) : RocksDB.open(options, directory.toString(), descriptors, families));
             log = families.get(1);
             synced = own(resources, new WriteOptions().setSync(true));
             handles = resources.keep();

@@ -28,7 +28,7 @@ public final class Broker {
     static Broker registered(RegisterBrokerRecord record, @Nullable Broker old, long offset) {
         BrokerState.Builder state = old != null && old.epoch() == record.getBrokerEpoch()
                 ? old.state.toBuilder()
-                : BrokerState.newBuilder().setFencedAt(offset);
+                : BrokerState.newBuilder();
         return new Broker(state.setRegistration(record)
                 .setRegisteredAt(offset)
                 .setChangedAt(offset)
@@ -41,9 +41,7 @@ public final class Broker {
         if (change.hasFenced()) {
             registration.setFenced(change.getFenced());
         }
-        if (change.getFenced() && !fenced()) {
-            next.setFencedAt(offset);
-        }
+        
         if (change.getShuttingDown()) {
             registration.setShuttingDown(true);
         }
@@ -131,10 +129,7 @@ public final class Broker {
         return state.getRegisteredAt();
     }
 
-    /** The last offset of the batch that last fenced it. A broker begins fenced. */
-    public long fencedAt() {
-        return state.getFencedAt();
-    }
+    
 
     /** The last offset of the batch that last changed it. */
     public long changedAt() {

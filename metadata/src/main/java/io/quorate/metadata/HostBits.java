@@ -33,10 +33,10 @@ final class HostBits {
                 : bits.substring(0, 1 + length);
     }
 
-    /** Of a client's address, less any IPv6 zone. What is not an address lies in no range but {@code *}. */
-    static String ofClient(String address) {
+    /** Of a client's address, less any IPv6 zone. Null if it is not an address. */
+static @Nullable String ofClient(String address) {
         int zone = address.indexOf('%');
-        return Objects.requireNonNullElse(parse(zone < 0 ? address : address.substring(0, zone)), EVERY_HOST);
+        return parse(zone < 0 ? address : address.substring(0, zone));
     }
 
     private static @Nullable String parse(String address) {

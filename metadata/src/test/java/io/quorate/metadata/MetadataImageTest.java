@@ -157,8 +157,7 @@ class MetadataImageTest {
 
         log.append(record(registration(1, 0).setPort(1)));
         assertThat(log.image.broker(1))
-                .extracting(Broker::beingEvicted, Broker::fencedAt, Broker::registeredAt)
-                .containsExactly(true, 1L, 2L);
+                .extracting(Broker::beingEvicted, Broker::registeredAt).containsExactly(true, 2L);
 
         log.append(record(registration(1, 3)));
         assertThat(log.image.broker(1).sweep()).isEqualTo(Sweep.NO_SWEEP);

@@ -75,9 +75,10 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
 
     private String whyStuck() {
         String problem = uplink.whyOutOfTouch();
-        return problem != null
-                ? problem
-                : "The log has reached offset %d, and the watch is to start after %d."
+        if (problem == null && !watch.hasAfterOffset()) {
+return "No controller could confirm the present offset with the leader.";
+}
+return problem != null ? problem : "The log has reached offset %d, and the watch is to start after %d."
                         .formatted(verifyNotNull(uplink.status()).getOffset(), watch.getAfterOffset());
     }
 
@@ -103,7 +104,8 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     @Override
     public void onMessage(WatchUpdate update) {
         NodeStatus status = verifyNotNull(uplink.status());
-        if (status.getCurrent() && (update.getBatchesCount() > 0 || status.getOffset() >= watch.getAfterOffset())) {
+        boolean hasOurPosition = watch.hasAfterOffset() && status.getOffset() >= watch.getAfterOffset();
+if (status.getCurrent() && (update.getBatchesCount() > 0 || hasOurPosition)) {
             inTouchAtMs = clock.nowMs();
         }
         update.getBatchesList().forEach(this::take);

@@ -17,7 +17,8 @@ import java.util.List;
 /** One production {@link WatchFeed} of a random kind, held against the committed log batch by batch. */
 final class SimWatcher implements WatchFeed.Sink {
     private final CommittedLog log;
-    private final Watch watch;
+    private final long committedAtStart;
+private final Watch watch;
     private final WatchFeed feed;
     private boolean positioned;
     private long offset;
@@ -39,6 +40,7 @@ final class SimWatcher implements WatchFeed.Sink {
             request.addTypes(Change.Type.TOPIC_DELETED).addTypes(Change.Type.BROKER_FENCED);
         }
         this.log = log;
+this.committedAtStart = log.lastOffset();
         this.watch = request.build();
         this.positioned = watch.hasAfterOffset();
         this.offset = watch.hasAfterOffset() ? watch.getAfterOffset() : -1;
@@ -57,7 +59,8 @@ final class SimWatcher implements WatchFeed.Sink {
     public void onBatch(ChangeBatch batch) {
         verify(ending == null, "a batch after the end");
         assertThat(batch.getOffset()).as("a watch's position").isBetween(offset, log.lastOffset());
-        switch (batch.getKind()) {
+        verify(positioned || batch.getOffset() >= committedAtStart, "a watch from now started at %s", batch.getOffset());
+switch (batch.getKind()) {
             case IMAGE -> {
                 verify(watch.getImage(), "an image that was not asked for");
                 assertThat(batch.getChangesList()).isEqualTo(wanted(Lists.newArrayList(Changes.ofImage(log.imageAt(batch.getOffset())))));

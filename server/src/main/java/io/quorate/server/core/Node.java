@@ -61,7 +61,7 @@ public final class Node {
         this.view = new NodeView(
                 raft, state, peers, settings.voters(), settings.controller().sessionTimeoutMs(), clock);
         this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, turn);
-        this.streams = new Streams(handler, view, timeline, scheduler, clock);
+        this.streams = new Streams(handler, view, timeline, scheduler, clock, timing);
         this.announcer = new Announcer(raft, view, timing);
         snapshots.recover();
     }
@@ -115,7 +115,7 @@ public final class Node {
         snapshots.tick(nowMs);
         timeline.tick(nowMs);
         handler.expire(nowMs);
-        streams.tick(nowMs, timing.callWaitMs());
+        streams.tick(nowMs);
         turn.request();
     }
 

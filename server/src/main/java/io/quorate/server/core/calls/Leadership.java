@@ -70,7 +70,7 @@ final class Leadership {
     boolean hasRoom() {
         return raft.canPropose()
                 && raft.log().backlogBytes() < limits.backlogBytes()
-                && written.size() + unwritten.size() + waits.size() < limits.calls();
+                && written.size() + unwritten.size() < limits.calls();
     }
 
     boolean isTurnSpent() {
@@ -123,8 +123,10 @@ final class Leadership {
                     Call.failure(
                             Reason.OFFSET_OUT_OF_RANGE,
                             "The log has not reached offset %d. Give one that a call returned.".formatted(offset)));
-        } else {
-            waits.add(call);
+        } else if (waits.size() >= limits.calls()) {
+call.fail(Reason.BUSY, "The leader has %d calls waiting for brokers. Retry shortly.".formatted(waits.size()));
+} else {
+waits.add(call);
         }
     }
 

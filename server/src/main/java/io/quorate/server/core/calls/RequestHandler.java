@@ -1,4 +1,8 @@
 package io.quorate.server.core.calls;
+import com.google.protobuf.Message;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import java.util.function.Consumer;
+import io.quorate.proto.api.Failure;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -62,7 +66,7 @@ public final class RequestHandler {
         var call = new Call(caller, request, nowMs);
         Read read = request.getRead();
         if (request.getCallCase() == Request.CallCase.CALL_NOT_SET
-                || !request.getWrite().getUnknownFields().isEmpty()) {
+                || hasUnknownOption(request.getWrite())) {
             // An option that was ignored could be the one that made the write safe.
             call.fail(
                     Reason.INVALID_REQUEST,
@@ -77,7 +81,17 @@ public final class RequestHandler {
         turn.request();
     }
 
-    private void enqueue(Call call, long nowMs) {
+    /** Calls back once the committed state is as fresh as a linearizable read's, or with why it cannot be made so. */
+public void afterReadBarrier(long nowMs, Consumer<@Nullable Failure> then) {
+handle(new ReadBarrier(then), ReadBarrier.REQUEST, nowMs);
+}
+
+private static boolean hasUnknownOption(Write write) {
+FieldDescriptor change = Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
+return !write.getUnknownFields().isEmpty() || (change != null && !((Message) write.getField(change)).getUnknownFields().isEmpty());
+}
+
+private void enqueue(Call call, long nowMs) {
         Write write = call.request().getWrite();
         if (leadership != null && write.hasHeartbeat() && !write.getDryRun()) {
             // Counted on arrival: a broker is no less alive for our queue being long.

@@ -81,7 +81,11 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-    public boolean isForwarder() {
+boolean holdsImage() {
+return !answers.isEmpty();
+}
+
+@Override public boolean isForwarder() {
         return forwarder;
     }
 

@@ -1,4 +1,5 @@
 package io.quorate.server.core.streams;
+import io.quorate.proto.api.Reason;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults> {
     private static final int MESSAGE_BYTES = 256 << 10;
 
+/** A retry needs the receipts of all of them, and more would push each other out. */
+private static final int MAX_TOPICS_WITH_ID = 100_000;
+
     private final Map<Long, Consumer<Reply>> inFlight = new HashMap<>();
     private final Deque<TopicResult> results = new ArrayDeque<>();
     private @Nullable TopicFanOut fanOut;
@@ -36,7 +40,11 @@ final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults
     @Override
     void start(CreateTopicsRequest request) {
         Failure refusal = TopicFanOut.check(request.getTopicsList());
-        if (refusal != null) {
+        if (request.hasFirstId() && request.getTopicsCount() > MAX_TOPICS_WITH_ID) {
+close(FailureStatus.of(Reason.POLICY_VIOLATION, "A request with an id holds at most %d topics. Split it up.".formatted(MAX_TOPICS_WITH_ID)));
+return;
+}
+if (refusal != null) {
             close(FailureStatus.of(refusal));
             return;
         }
@@ -74,9 +82,9 @@ final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults
             return false;
         }
         if (results.isEmpty()) {
-            fanOut.advance();
-            return false;
-        }
+fanOut.advance();
+return !results.isEmpty();
+}
         var message = TopicResults.newBuilder();
         for (int bytes = 0; bytes < MESSAGE_BYTES && !results.isEmpty(); ) {
             bytes += results.element().getSerializedSize();

@@ -37,8 +37,11 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
     }
 
     @Override
-    @Nullable
-    LogUpdate nextPrompt(@Nullable NodeStatus status) {
+boolean holdsImage() {
+return image.hasNext();
+}
+
+@Override @Nullable LogUpdate nextPrompt(@Nullable NodeStatus status) {
         return status == null ? null : LogUpdate.newBuilder().setStatus(status).build();
     }
 

@@ -1,4 +1,5 @@
 package io.quorate.server.core.streams;
+import com.google.protobuf.MessageLite;
 
 import io.grpc.Status;
 import io.quorate.controller.Controller;
@@ -9,15 +10,17 @@ import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
 
 /** The plain front: one gRPC call with one request, and none of the batching front's statuses. */
-abstract class PlainCall<Q, R> implements Link.Listener<Q>, Caller, Pacer.Sender {
+abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, Caller, Pacer.Sender {
     final Link<R> link;
     private final Streams streams;
-    private boolean started;
+    private final StallWatch stall;
+private boolean started;
     private boolean gone;
 
     PlainCall(Link<R> link, Streams streams) {
         this.link = link;
         this.streams = streams;
+this.stall = new StallWatch(streams.clock().nowMs());
     }
 
     abstract void start(Q request);
@@ -35,16 +38,27 @@ abstract class PlainCall<Q, R> implements Link.Listener<Q>, Caller, Pacer.Sender
     }
 
     final void close(Status status) {
-        gone = true;
-        link.close(status);
-    }
+link.close(status);
+onClosed(status);
+}
+
+final void tick(long nowMs) {
+if (stall.stalledForMs(link.writable(), nowMs) > StallWatch.MAX_STALL_MS) {
+close(StallWatch.cutOff());
+}
+}
 
     @Override
     public final void onMessage(Q request) {
-        if (!started) {
-            started = true;
-            start(request);
-        }
+        if (started) {
+return;
+}
+started = true;
+if (streams.plainCalls().admit(this, request.getSerializedSize())) {
+start(request);
+} else {
+close(FailureStatus.of(Reason.BUSY, "This controller has too many calls under way. Retry shortly."));
+}
     }
 
     @Override
@@ -56,12 +70,14 @@ abstract class PlainCall<Q, R> implements Link.Listener<Q>, Caller, Pacer.Sender
 
     @Override
     public final void onWritable() {
+stall.sawReading(streams.clock().nowMs());
         wake();
     }
 
     @Override
     public final void onClosed(Status reason) {
-        gone = true;
+gone = true;
+streams.plainCalls().remove(this);
     }
 
     @Override

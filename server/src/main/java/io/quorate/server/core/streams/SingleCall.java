@@ -1,4 +1,5 @@
 package io.quorate.server.core.streams;
+import com.google.protobuf.MessageLite;
 
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
@@ -13,7 +14,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** A plain call that stands for one request. */
-final class SingleCall<Q, R> extends PlainCall<Q, R> {
+final class SingleCall<Q extends MessageLite, R> extends PlainCall<Q, R> {
     private final boolean inParts;
     private final BiFunction<Request.Builder, Q, Request.Builder> wrap;
     private final Function<Reply, R> unwrap;
@@ -31,7 +32,7 @@ final class SingleCall<Q, R> extends PlainCall<Q, R> {
         this.unwrap = unwrap;
     }
 
-    static <Q, R> Endpoint<Q, R> endpoint(
+    static <Q extends MessageLite, R> Endpoint<Q, R> endpoint(
             MethodDescriptor<Q, R> method,
             Streams streams,
             BiFunction<Request.Builder, Q, Request.Builder> wrap,

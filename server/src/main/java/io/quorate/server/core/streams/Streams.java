@@ -1,4 +1,5 @@
 package io.quorate.server.core.streams;
+import io.quorate.raft.state.Timing;
 
 import io.quorate.controller.Controller;
 import io.quorate.proto.api.AdminGrpc;
@@ -23,6 +24,7 @@ import java.util.Set;
 /** The open streams of one node. */
 public final class Streams {
     private static final int MAX_STREAMS = 16_384;
+private static final long TEND_EVERY_MS = 200;
 
     private final RequestHandler handler;
     private final NodeView view;
@@ -32,9 +34,13 @@ public final class Streams {
     private final Pacer pacer;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
-    private long lastStreamId = Controller.NO_STREAM;
+    private final PlainCalls plainCalls = new PlainCalls();
+private final long maxOutOfTouchMs;
+private long tendAtMs;
+private long lastStreamId = Controller.NO_STREAM;
 
-    public Streams(RequestHandler handler, NodeView view, Timeline timeline, Scheduler scheduler, Ticker clock) {
+    public Streams(RequestHandler handler, NodeView view, Timeline timeline, Scheduler scheduler, Ticker clock, Timing timing) {
+this.maxOutOfTouchMs = timing.callWaitMs();
         this.handler = handler;
         this.view = view;
         this.timeline = timeline;
@@ -50,7 +56,7 @@ public final class Streams {
                 new Endpoint<>(
                         PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
                 new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this))),
-                new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this))),
+                new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this, maxOutOfTouchMs))),
                 new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
                 SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
                 SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
@@ -61,13 +67,13 @@ public final class Streams {
                         AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
     }
 
-    public void tick(long nowMs, long maxOutOfTouchMs) {
-        for (ClientStream<?, ?> stream : following) {
-            if (stream instanceof WatchStream watch) {
-                watch.tick(nowMs, maxOutOfTouchMs);
-            }
-        }
-    }
+public void tick(long nowMs) {
+if (nowMs >= tendAtMs) {
+tendAtMs = nowMs + TEND_EVERY_MS;
+List.copyOf(open).forEach(stream -> stream.tick(nowMs));
+plainCalls.tick(nowMs);
+}
+}
 
     public void statusChanged() {
         open.forEach(ClientStream::sendStatus);
@@ -114,7 +120,11 @@ public final class Streams {
         return timeline;
     }
 
-    Pacer pacer() {
+    PlainCalls plainCalls() {
+return plainCalls;
+}
+
+Pacer pacer() {
         return pacer;
     }
 

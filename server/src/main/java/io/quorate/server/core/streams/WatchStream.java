@@ -29,6 +29,8 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     private static final long REST_AFTER_MS = 5000;
 
     private final Streams streams;
+private final long maxOutOfTouchMs;
+private boolean started;
     private @Nullable ChangeCursor cursor;
     private Predicate<Change> filter = change -> true;
     private boolean reload;
@@ -38,17 +40,21 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
 
     private Iterator<Change> unsent = Collections.emptyIterator();
     private boolean sending;
+
+/** The watcher gets the batch: it is an image, or something in it has passed the filter. */
+private boolean due;
     private boolean owesProgress = true;
     private long reportedOffset;
     private long progressAtMs;
-    private long readAtMs;
+    
     private long currentAtMs;
     private @Nullable Failure ending;
     private boolean endingSent;
 
-    WatchStream(Link<WatchUpdate> link, Streams streams) {
+    WatchStream(Link<WatchUpdate> link, Streams streams, long maxOutOfTouchMs) {
         super(link, streams);
         this.streams = streams;
+this.maxOutOfTouchMs = maxOutOfTouchMs;
         this.currentAtMs = streams.clock().nowMs();
     }
 
@@ -64,7 +70,7 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     }
 
     private void start(Watch watch) {
-        if (cursor != null || watch.getAfterOffset() < -1) {
+        if (started || watch.getAfterOffset() < -1) {
             end(Reason.INVALID_REQUEST, "Send one watch per stream, from -1 or an offset.");
         } else if (watch.getTopicsCount() > MAX_FILTER_TOPICS) {
             end(
@@ -79,20 +85,39 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
             filter = change -> (topics.isEmpty() || (change.hasTopic() && topics.contains(change.getTopic())))
                     && (types.isEmpty() || types.contains(change.getType()));
             reload = watch.getReload();
-            cursor = watch.hasAfterOffset()
-                    ? streams.timeline().after(watch.getAfterOffset())
-                    : streams.timeline().fromNow(watch.getImage());
+            started = true;
+if (watch.hasAfterOffset()) {
+cursor = streams.timeline().after(watch.getAfterOffset());
+} else {
+// "Now" is the quorum's. A node that is still catching up would pass its past off as the present.
+streams.handler().afterReadBarrier(streams.clock().nowMs(), failure -> startNow(watch.getImage(), failure));
+}
         }
     }
 
-    void tick(long nowMs, long maxOutOfTouchMs) {
+    private void startNow(boolean withImage, @Nullable Failure failure) {
+if (failure == null) {
+cursor = streams.timeline().fromNow(withImage);
+wakeBulk();
+} else {
+end(Reason.QUORUM_UNAVAILABLE, failure.getMessage());
+}
+}
+
+@Override
+boolean holdsImage() {
+return sending && heading.getKind() == ChangeBatch.Kind.IMAGE;
+}
+
+@Override
+void tend(long stalledForMs, long nowMs) {
         currentAtMs = streams.view().isCurrent() ? nowMs : currentAtMs;
-        readAtMs = isWritable() ? nowMs : readAtMs;
+        
         if (nowMs - currentAtMs > maxOutOfTouchMs) {
             end(
                     Reason.QUORUM_UNAVAILABLE,
                     "This controller is out of touch with the quorum. Resume the watch on another.");
-        } else if (cursor != null && nowMs - readAtMs > REST_AFTER_MS) {
+        } else if (cursor != null && stalledForMs > REST_AFTER_MS) {
             cursor.rest();
         } else if (cursor != null && nowMs >= progressAtMs && cursor.offset() > reportedOffset) {
             owesProgress = true;
@@ -137,7 +162,7 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         boolean more = true;
         for (int bytes = 0; more && bytes < MESSAGE_BYTES && streams.scheduler().monotonicMs() < endMs; ) {
             if (sending) {
-                bytes += addPart(update, MESSAGE_BYTES - bytes);
+                bytes += addPart(update, MESSAGE_BYTES - bytes, endMs);
             } else {
                 more = advance(from);
             }
@@ -159,8 +184,9 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         ChangeCursor.Step step = from.next();
         if (step instanceof ChangeCursor.Changed changed) {
             heading = changed.heading();
-            unsent = Iterators.filter(changed.changes(), filter::test);
-            sending = unsent.hasNext() || heading.getKind() == ChangeBatch.Kind.IMAGE;
+            unsent = changed.changes();
+sending = true;
+due = heading.getKind() == ChangeBatch.Kind.IMAGE;
         } else if (step instanceof ChangeCursor.Trimmed && reload) {
             from.reload();
         } else if (step instanceof ChangeCursor.Trimmed trimmed) {
@@ -172,21 +198,30 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         return step != null && ending == null;
     }
 
-    private int addPart(WatchUpdate.Builder update, int maxBytes) {
-        ChangeBatch.Builder part = heading.toBuilder();
-        int bytes = heading.getSerializedSize();
-        while (unsent.hasNext() && (bytes < maxBytes || part.getChangesCount() == 0)) {
-            Change change = unsent.next();
-            part.addChanges(change);
-            bytes += change.getSerializedSize();
-        }
-        sending = unsent.hasNext();
-        update.addBatches(part.setMore(sending));
-        if (!sending) {
-            reported(heading.getOffset());
-        }
-        return bytes;
-    }
+private int addPart(WatchUpdate.Builder update, int maxBytes, long endMs) {
+ChangeBatch.Builder part = heading.toBuilder();
+int bytes = 0;
+for (boolean room = true; room && unsent.hasNext(); room = bytes < maxBytes && streams.scheduler().monotonicMs() < endMs) {
+Change change = unsent.next();
+if (filter.test(change)) {
+due = true;
+part.addChanges(change);
+bytes += change.getSerializedSize();
+}
+}
+sending = unsent.hasNext();
+if (part.getChangesCount() > 0 || (due && !sending)) {
+update.addBatches(part.setMore(sending));
+bytes += heading.getSerializedSize();
+}
+if (!sending) {
+unsent = Collections.emptyIterator();
+}
+if (due && !sending) {
+reported(heading.getOffset());
+}
+return bytes;
+}
 
     private void reported(long offset) {
         owesProgress = false;
