@@ -247,6 +247,8 @@
           <version>3.10.3</version>
           <configuration>
             <protocVersion>${protobuf.version}</protocVersion>
+            <!-- Or the classes of messages that have been removed break the next build. -->
+            <cleanOutputDirectories>true</cleanOutputDirectories>
           </configuration>
           <executions>
             <execution>

@@ -17,11 +17,15 @@ final class TopicCreation {
     private final TopicFanOut fanOut;
     private boolean advancing;
 
-    private TopicCreation(Calls calls, List<CreateTopic> topics, boolean dryRun, CompletableFuture<List<TopicResult>> outcome) {
+    private TopicCreation(
+            Calls calls, List<CreateTopic> topics, boolean dryRun, CompletableFuture<List<TopicResult>> outcome) {
         this.outcome = outcome;
         this.results = new TopicResult[topics.size()];
         TopicFanOut.Sender sender = (position, topic, onReply) -> calls.submit(
-                Request.newBuilder().setWrite(Write.newBuilder().setCreateTopic(topic).setDryRun(dryRun)).build(), onReply);
+                Request.newBuilder()
+                        .setWrite(Write.newBuilder().setCreateTopic(topic).setDryRun(dryRun))
+                        .build(),
+                onReply);
         this.fanOut = new TopicFanOut(topics, sender, (result, position) -> {
             results[position] = result;
             advance();
@@ -34,7 +38,9 @@ final class TopicCreation {
             return CompletableFuture.failedFuture(new QuorateException(refusal));
         }
         var outcome = new CompletableFuture<List<TopicResult>>();
-        thread.run(calls -> new TopicCreation(calls, topics, dryRun, outcome).advance(), closed -> outcome.completeExceptionally(new QuorateException(closed)));
+        thread.run(
+                calls -> new TopicCreation(calls, topics, dryRun, outcome).advance(),
+                closed -> outcome.completeExceptionally(new QuorateException(closed)));
         return outcome;
     }
 

@@ -57,6 +57,6 @@ final class ClusterConfigs {
     }
 
     static long rebalanceIntervalMs(MetadataImage tip) {
-return 1_000 * ValueRule.number(tip.clusterConfigs().get(REBALANCE_SECONDS), DEFAULT_REBALANCE_SECONDS);
+        return 1_000 * ValueRule.number(tip.clusterConfigs().get(REBALANCE_SECONDS), DEFAULT_REBALANCE_SECONDS);
     }
 }

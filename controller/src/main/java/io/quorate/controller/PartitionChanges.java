@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.metadata.TopicRules;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.log.BrokerIds;

@@ -14,6 +14,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
+import io.quorate.metadata.TopicRules;
 import io.quorate.proto.log.Sweep;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +102,7 @@ final class PartitionEdit {
     /** The next state, without the epochs and directories that follow from logging it. */
     Partition settle() {
         isr = keep(isr, this::canServe);
-        
+
         completeMoveIfDue();
         elect();
         // A leader from outside the ISR may be the very replica that the move was waiting for.
@@ -169,9 +170,9 @@ final class PartitionEdit {
         return broker != null && broker.active() && Directories.isOnline(partition, broker);
     }
 
-/** An id that was unregistered can only return as another broker, so there is no point in waiting for it. */
-private boolean stillHasItsData(int brokerId) {
-Broker broker = tip.broker(brokerId);
-return broker != null && broker.sweep() != Sweep.UNCLEAN_RESTART && broker.sweep() != Sweep.UNREGISTRATION;
-}
+    /** An id that was unregistered can only return as another broker, so there is no point in waiting for it. */
+    private boolean stillHasItsData(int brokerId) {
+        Broker broker = tip.broker(brokerId);
+        return broker != null && broker.sweep() != Sweep.UNCLEAN_RESTART && broker.sweep() != Sweep.UNREGISTRATION;
+    }
 }

@@ -1,5 +1,4 @@
 package io.quorate.controller;
-import java.util.Set;
 
 import static io.quorate.metadata.Refusal.quote;
 
@@ -19,6 +18,7 @@ import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.RegisterBrokerRecord;
 import io.quorate.proto.log.Sweep;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -85,13 +85,16 @@ final class Registrations {
         return records.decision(Cause.BROKER_REGISTERED, registered(epoch));
     }
 
-/**
- * Only the broker knows whether all its data reached its disk, and it says so by naming its last epoch. That does not
- * vouch for a directory that has failed or been replaced.
- */
-private static boolean followsCleanShutdown(@Nullable Broker old, RegisterBroker request, List<UUID> directories) {
-return old != null && request.hasPreviousEpoch() && request.getPreviousEpoch() == old.epoch() && Set.copyOf(directories).equals(Set.copyOf(old.logDirectories()));
-}
+    /**
+     * Only the broker knows whether all its data reached its disk, and it says so by naming its last epoch. That does not
+     * vouch for a directory that has failed or been replaced.
+     */
+    private static boolean followsCleanShutdown(@Nullable Broker old, RegisterBroker request, List<UUID> directories) {
+        return old != null
+                && request.hasPreviousEpoch()
+                && request.getPreviousEpoch() == old.epoch()
+                && Set.copyOf(directories).equals(Set.copyOf(old.logDirectories()));
+    }
 
     /** Features and directories stay, so that a late repeat cannot bring a failed directory back. */
     private static Decision amend(Broker broker, RegisterBroker request) {

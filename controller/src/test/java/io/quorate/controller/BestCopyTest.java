@@ -28,7 +28,9 @@ class BestCopyTest {
         cluster.evict(1);
         cluster.restart(1, false);
 
-        assertRefused(cluster.reassign(ReassignPartition.newBuilder().setTopic("t").setCancel(true)), Reason.INVALID_REPLICA_ASSIGNMENT);
+        assertRefused(
+                cluster.reassign(ReassignPartition.newBuilder().setTopic("t").setCancel(true)),
+                Reason.INVALID_REPLICA_ASSIGNMENT);
     }
 
     @Test
@@ -37,7 +39,9 @@ class BestCopyTest {
         cluster.evict(2, 1);
         cluster.askToShutDown(2);
 
-        cluster.register(cluster.registration(2).setPreviousEpoch(cluster.epochOf(2)).addLogDirectories(Uuid.newBuilder().setHigh(7)));
+        cluster.register(cluster.registration(2)
+                .setPreviousEpoch(cluster.epochOf(2))
+                .addLogDirectories(Uuid.newBuilder().setHigh(7)));
         cluster.settle();
         cluster.bringBack(2);
 

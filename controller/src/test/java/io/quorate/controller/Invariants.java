@@ -8,6 +8,7 @@ import io.quorate.metadata.Changes;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.metadata.TopicRules;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.Sweep;
@@ -155,7 +156,7 @@ final class Invariants {
 
     private static boolean takesWrites(Partition partition, TopicRules rules) {
         return partition.isr().length()
-                >= Math.min(rules.minInSync(), partition.replicas().length());
+                >= Math.min(rules.configuredMinInSync(), partition.replicas().length());
     }
 
     /** Cheaper than an assertion object, of which there would be millions. */

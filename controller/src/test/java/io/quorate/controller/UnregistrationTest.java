@@ -4,7 +4,6 @@ import static io.quorate.controller.Cluster.assertRefused;
 import static io.quorate.controller.Cluster.unregistration;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.Cause;
@@ -24,8 +23,8 @@ class UnregistrationTest {
 
         cluster.settle();
 
-assertThat(cluster.describe("t")).isEqualTo("offline");
-assertThat(cluster.tip.replicaCount(1)).isEqualTo(3 * BATCH);
+        assertThat(cluster.describe("t")).isEqualTo("offline");
+        assertThat(cluster.tip.replicaCount(1)).isEqualTo(3 * BATCH);
         assertRefused(cluster.write(unregistration(1)), Reason.BROKER_ID_NOT_REGISTERED);
     }
 

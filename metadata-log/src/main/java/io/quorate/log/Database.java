@@ -37,9 +37,13 @@ final class Database implements Closeable {
     private static final byte[] HEAD = "head".getBytes(US_ASCII);
     private static final byte[] OUTLINE = "outline".getBytes(US_ASCII);
 
-    private enum Mode { CREATE, READ, WRITE }
+    private enum Mode {
+        CREATE,
+        READ,
+        WRITE
+    }
 
-private final Path directory;
+    private final Path directory;
     private final RocksDB rocks;
     private final ColumnFamilyHandle log;
     private final WriteOptions synced;
@@ -60,15 +64,15 @@ private final Path directory;
     }
 
     /** Opens it without changing a file. Opening for writing deletes a damaged write-ahead log, with all that it still held. */
-static Database inspect(Path directory) throws IOException {
-return open(directory, Mode.READ);
-}
+    static Database inspect(Path directory) throws IOException {
+        return open(directory, Mode.READ);
+    }
 
-static Database open(Path directory) throws IOException {
-return open(directory, Mode.WRITE);
-}
+    static Database open(Path directory) throws IOException {
+        return open(directory, Mode.WRITE);
+    }
 
-private static Database open(Path directory, Mode mode) throws IOException {
+    private static Database open(Path directory, Mode mode) throws IOException {
         if (!Files.isDirectory(directory)) {
             throw Faults.missing(directory);
         }
@@ -89,7 +93,11 @@ private static Database open(Path directory, Mode mode) throws IOException {
                     new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, familyOptions),
                     new ColumnFamilyDescriptor(LOG_FAMILY, familyOptions));
             List<ColumnFamilyHandle> families = new ArrayList<>();
-            rocks = own(resources, mode == Mode.READ ? RocksDB.openReadOnly(options, directory.toString(), descriptors, families) : RocksDB.open(options, directory.toString(), descriptors, families));
+            rocks = own(
+                    resources,
+                    mode == Mode.READ
+                            ? RocksDB.openReadOnly(options, directory.toString(), descriptors, families)
+                            : RocksDB.open(options, directory.toString(), descriptors, families));
             log = families.get(1);
             synced = own(resources, new WriteOptions().setSync(true));
             handles = resources.keep();

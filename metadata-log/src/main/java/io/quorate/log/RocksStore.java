@@ -69,13 +69,13 @@ public final class RocksStore implements RaftStore, AutoCloseable {
         WriteMark mark = opened.add(new WriteMark(files.mark(), self));
         NativeLibrary.load(files.nativeLibrary());
         Contents contents;
-try (Database untouched = Database.inspect(files.database())) {
-contents = Recovery.check(untouched, self, mark.lastWrite());
-}
-database = opened.add(Database.open(files.database()));
-if (!database.readContents().equals(contents)) {
-throw database.damaged("it changed while it was being opened");
-}
+        try (Database untouched = Database.inspect(files.database())) {
+            contents = Recovery.check(untouched, self, mark.lastWrite());
+        }
+        database = opened.add(Database.open(files.database()));
+        if (!database.readContents().equals(contents)) {
+            throw database.damaged("it changed while it was being opened");
+        }
         recovered = contents.toStoredState();
         snapshots = new SnapshotFiles(files.snapshots());
         snapshots.recover(recovered.snapshots());

@@ -54,9 +54,9 @@ class DamagedLogTest {
         fill(directory, append(1, 5, 1), append(6, 10, 1), append(11, 15, 1));
         Path wal = largest(directory, ".log");
         flipBit(wal, Files.size(wal) / 2);
-byte[] salvageable = Files.readAllBytes(wal);
-assertDamaged(directory, "holds only 1 of the 3 writes");
-assertThat(wal).hasBinaryContent(salvageable);
+        byte[] salvageable = Files.readAllBytes(wal);
+        assertDamaged(directory, "holds only 1 of the 3 writes");
+        assertThat(wal).hasBinaryContent(salvageable);
     }
 
     @Test

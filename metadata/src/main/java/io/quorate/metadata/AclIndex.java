@@ -27,10 +27,10 @@ final class AclIndex {
     List<Acl> candidates(String principal, String hostIp, Acl.ResourceType type, String name) {
         List<Acl> found = new ArrayList<>();
         String host = HostBits.ofClient(hostIp);
-if (host == null) {
-// No DENY could be matched against it, so no ALLOW may be.
-return found;
-}
+        if (host == null) {
+            // No DENY could be matched against it, so no ALLOW may be.
+            return found;
+        }
         for (String each : List.of(principal, EVERYONE)) {
             PrefixMap<PrefixMap<ImmutableList<Acl>>> byName = bySubject.get(new Subject(each, type.getNumber()));
             if (byName != null) {

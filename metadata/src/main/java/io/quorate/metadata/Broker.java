@@ -41,7 +41,7 @@ public final class Broker {
         if (change.hasFenced()) {
             registration.setFenced(change.getFenced());
         }
-        
+
         if (change.getShuttingDown()) {
             registration.setShuttingDown(true);
         }
@@ -128,8 +128,6 @@ public final class Broker {
     public long registeredAt() {
         return state.getRegisteredAt();
     }
-
-    
 
     /** The last offset of the batch that last changed it. */
     public long changedAt() {

@@ -3,7 +3,6 @@ package io.quorate.metadata;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +33,7 @@ final class HostBits {
     }
 
     /** Of a client's address, less any IPv6 zone. Null if it is not an address. */
-static @Nullable String ofClient(String address) {
+    static @Nullable String ofClient(String address) {
         int zone = address.indexOf('%');
         return parse(zone < 0 ? address : address.substring(0, zone));
     }

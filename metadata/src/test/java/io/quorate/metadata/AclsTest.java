@@ -51,7 +51,8 @@ class AclsTest {
             ::1,            0:0:0:0:0:0:0:1,  true
             fe80::/10,      fe80::1%nowhere,  true
             127.0.0.1,      localhost,        false
-            *,              '',               true
+            *,              '',               false
+            *,              /10.0.0.1,        false
             """)
     void hostsAreComparedAsAddresses(String host, String client, boolean allowed) {
         log.append(addAcl(1, "ALLOW User:a " + host + " READ TOPIC LITERAL orders"));

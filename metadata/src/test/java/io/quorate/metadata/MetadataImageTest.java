@@ -157,7 +157,8 @@ class MetadataImageTest {
 
         log.append(record(registration(1, 0).setPort(1)));
         assertThat(log.image.broker(1))
-                .extracting(Broker::beingEvicted, Broker::registeredAt).containsExactly(true, 2L);
+                .extracting(Broker::beingEvicted, Broker::registeredAt)
+                .containsExactly(true, 2L);
 
         log.append(record(registration(1, 3)));
         assertThat(log.image.broker(1).sweep()).isEqualTo(Sweep.NO_SWEEP);

@@ -21,7 +21,11 @@ public final class TopicFanOut {
 
     private static final int TOPICS_IN_FLIGHT = 1024;
     private static final int PARTITIONS_IN_FLIGHT = 20_000;
-private static final Reply NOT_TRIED = Reply.newBuilder().setFailure(Failure.newBuilder().setReason(Reason.QUORUM_UNAVAILABLE).setMessage("Not tried, as the quorum was lost over an earlier topic.")).build();
+    private static final Reply NOT_TRIED = Reply.newBuilder()
+            .setFailure(Failure.newBuilder()
+                    .setReason(Reason.QUORUM_UNAVAILABLE)
+                    .setMessage("Not tried, as the quorum was lost over an earlier topic."))
+            .build();
 
     /** Starts the write for the topic at that position. Its reply may come at once or later. */
     public interface Sender {
@@ -33,8 +37,9 @@ private static final Reply NOT_TRIED = Reply.newBuilder().setFailure(Failure.new
     private final ObjIntConsumer<TopicResult> onResult;
     private int next;
 
-/** The topics that are left would each wait out the timeout in their turn. */
-private boolean quorumLost;
+    /** The topics that are left would each wait out the timeout in their turn. */
+    private boolean quorumLost;
+
     private int topicsInFlight;
     private long partitionsInFlight;
 
@@ -75,9 +80,9 @@ private boolean quorumLost;
             topicsInFlight++;
             partitionsInFlight += partitionsOf(topic);
             Sender via = quorumLost ? (unsent, untried, onReply) -> onReply.accept(NOT_TRIED) : sender;
-via.send(position, topic, reply -> {
-Reason reason = reply.getFailure().getReason();
-quorumLost |= reason == Reason.QUORUM_UNAVAILABLE || reason == Reason.OUTCOME_UNKNOWN;
+            via.send(position, topic, reply -> {
+                Reason reason = reply.getFailure().getReason();
+                quorumLost |= reason == Reason.QUORUM_UNAVAILABLE || reason == Reason.OUTCOME_UNKNOWN;
                 topicsInFlight--;
                 partitionsInFlight -= partitionsOf(topic);
                 var result = TopicResult.newBuilder().setName(topic.getName());

@@ -221,10 +221,10 @@ public final class Raft {
             stepDown("the disk has not finished a write in %d ms".formatted(writes.busyForMs(nowMs)), nowMs);
         }
         if (leader != null && !isVoter() && log.membershipIndex() <= log.commitIndex()) {
-// Only an old disk that came back, and was elected while it was being replaced, can lead as a non-voter.
-stepDown("it is no longer a voter", nowMs);
-}
-if (leader != null && transfer == null) {
+            // Only an old disk that came back, and was elected while it was being replaced, can lead as a non-voter.
+            stepDown("it is no longer a voter", nowMs);
+        }
+        if (leader != null && transfer == null) {
             succession.advance(leader, nowMs);
         }
     }

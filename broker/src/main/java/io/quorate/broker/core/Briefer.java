@@ -8,6 +8,7 @@ import io.quorate.metadata.EffectiveConfigs;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.metadata.TopicRules;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the host how an image differs from what it was last told. Used on the host's thread alone. */
 final class Briefer {
@@ -33,7 +35,9 @@ final class Briefer {
 
     private static final class HeldTopic {
         final Map<Integer, HeldPartition> partitions = new LinkedHashMap<>();
-        int minIsr;
+
+        @Nullable
+        TopicRules rules;
     }
 
     private final int brokerId;
@@ -165,15 +169,15 @@ final class Briefer {
     }
 
     private void tellPartitions(Topic topic, HeldTopic known, PartitionStates states, boolean brokersChanged) {
-        int minIsr = states.configuredMinIsr(topic);
-        boolean anyMayDiffer = brokersChanged || minIsr != known.minIsr;
-        known.minIsr = minIsr;
+        TopicRules rules = states.rulesOf(topic);
+        boolean anyMayDiffer = brokersChanged || !rules.equals(known.rules);
+        known.rules = rules;
         for (int index = 0; index < topic.partitionCount(); index++) {
             Partition partition = topic.partition(index);
             if (partition.replicas().contains(brokerId)) {
                 HeldPartition ours = known.partitions.computeIfAbsent(index, added -> new HeldPartition());
                 if (anyMayDiffer || !ours.isAt(partition.partitionEpoch())) {
-                    ours.tell(states.of(topic, index, minIsr), host, onWish);
+                    ours.tell(states.of(topic, index, rules), host, onWish);
                 }
             }
         }

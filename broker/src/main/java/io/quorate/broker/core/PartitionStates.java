@@ -5,12 +5,10 @@ import io.quorate.broker.host.PartitionId;
 import io.quorate.broker.host.PartitionState;
 import io.quorate.broker.host.Replica;
 import io.quorate.metadata.Broker;
-import io.quorate.metadata.EffectiveConfigs;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
-import io.quorate.metadata.keys.TopicKeys;
-import io.quorate.metadata.keys.ValueRule;
+import io.quorate.metadata.TopicRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +29,11 @@ final class PartitionStates {
         this.registered = registered;
     }
 
-    /** Read as the controller reads it, since what it may elect depends on what leaders may acknowledge. */
-    int configuredMinIsr(Topic topic) {
-        return (int) ValueRule.number(EffectiveConfigs.of(image, topic).get(TopicKeys.MIN_IN_SYNC), 1);
+    TopicRules rulesOf(Topic topic) {
+        return TopicRules.of(image, topic);
     }
 
-    PartitionState of(Topic topic, int index, int configuredMinIsr) {
+    PartitionState of(Topic topic, int index, TopicRules rules) {
         Partition partition = topic.partition(index);
         boolean leaderless =
                 partition.leader() == Partition.NO_LEADER || (partition.leader() == brokerId && !registered);
@@ -51,7 +48,7 @@ final class PartitionStates {
                         partition.replicas(),
                         ids -> ids.stream().mapToObj(this::replica).toList()),
                 partition.isr().asList(),
-                Math.min(configuredMinIsr, partition.replicas().length()),
+                rules.minInSync(partition.replicas()),
                 partition.recovering());
     }
 

@@ -76,9 +76,11 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     private String whyStuck() {
         String problem = uplink.whyOutOfTouch();
         if (problem == null && !watch.hasAfterOffset()) {
-return "No controller could confirm the present offset with the leader.";
-}
-return problem != null ? problem : "The log has reached offset %d, and the watch is to start after %d."
+            return "No controller could confirm the present offset with the leader.";
+        }
+        return problem != null
+                ? problem
+                : "The log has reached offset %d, and the watch is to start after %d."
                         .formatted(verifyNotNull(uplink.status()).getOffset(), watch.getAfterOffset());
     }
 
@@ -105,7 +107,7 @@ return problem != null ? problem : "The log has reached offset %d, and the watch
     public void onMessage(WatchUpdate update) {
         NodeStatus status = verifyNotNull(uplink.status());
         boolean hasOurPosition = watch.hasAfterOffset() && status.getOffset() >= watch.getAfterOffset();
-if (status.getCurrent() && (update.getBatchesCount() > 0 || hasOurPosition)) {
+        if (status.getCurrent() && (update.getBatchesCount() > 0 || hasOurPosition)) {
             inTouchAtMs = clock.nowMs();
         }
         update.getBatchesList().forEach(this::take);

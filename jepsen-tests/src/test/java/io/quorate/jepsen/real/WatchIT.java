@@ -26,8 +26,10 @@ class WatchIT extends ClusterTest {
     void w1AWatcherSeesExactlyTheLogThroughThreeKillsAndASnapshotInstall() throws InterruptedException {
         start(3, "--log-retention-size", "1MiB");
         long startOffset = cluster.status().getOffset();
-        try (ChangeStream watch = cluster.admin.watch(Watch.newBuilder().setAfterOffset(startOffset).build());
-                ChangeStream quiet = cluster.admin.watch(Watch.newBuilder().addTopics("untouched").build())) {
+        try (ChangeStream watch = cluster.admin.watch(
+                        Watch.newBuilder().setAfterOffset(startOffset).build());
+                ChangeStream quiet = cluster.admin.watch(
+                        Watch.newBuilder().addTopics("untouched").build())) {
             // Each controller dies once, so one of them is the watcher's and one leads.
             for (int id : cluster.controllerIds()) {
                 List<CompletableFuture<String>> writes = write(500, 10);
@@ -49,12 +51,17 @@ class WatchIT extends ClusterTest {
             }
         }
 
-        assertThatThrownBy(() -> cluster.admin.watch(Watch.newBuilder().setAfterOffset(startOffset).build()))
-                .isInstanceOfSatisfying(QuorateException.class, trimmed -> assertThat(trimmed.reason()).isEqualTo(Reason.OFFSET_OUT_OF_RANGE));
-        try (ChangeStream fresh = cluster.admin.watch(Watch.newBuilder().setImage(true).build())) {
+        assertThatThrownBy(() -> cluster.admin.watch(
+                        Watch.newBuilder().setAfterOffset(startOffset).build()))
+                .isInstanceOfSatisfying(
+                        QuorateException.class,
+                        trimmed -> assertThat(trimmed.reason()).isEqualTo(Reason.OFFSET_OUT_OF_RANGE));
+        try (ChangeStream fresh =
+                cluster.admin.watch(Watch.newBuilder().setImage(true).build())) {
             ChangeBatch image = next(fresh);
             assertThat(image.getKind()).isEqualTo(ChangeBatch.Kind.IMAGE);
-            assertThat(image.getChangesList()).anyMatch(change -> change.getConfig().getKey().equals(KEY));
+            assertThat(image.getChangesList())
+                    .anyMatch(change -> change.getConfig().getKey().equals(KEY));
         }
     }
 
@@ -74,17 +81,24 @@ class WatchIT extends ClusterTest {
         var writes = new ArrayList<CompletableFuture<String>>();
         for (int i = 0; i < count; i++) {
             String value = ++values + " " + "x".repeat(size);
-            var edit = AlterConfigs.newBuilder().setResource(ConfigResources.CLUSTER).addEdits(ConfigEdit.newBuilder().setKey(KEY).setValue(value));
-            writes.add(cluster.client.alterConfigs(edit.build()).thenApply(result -> summary(result.getOffset(), value)));
+            var edit = AlterConfigs.newBuilder()
+                    .setResource(ConfigResources.CLUSTER)
+                    .addEdits(ConfigEdit.newBuilder().setKey(KEY).setValue(value));
+            writes.add(
+                    cluster.client.alterConfigs(edit.build()).thenApply(result -> summary(result.getOffset(), value)));
         }
         return writes;
     }
 
     private static void expect(ChangeStream watch, List<CompletableFuture<String>> writes) throws InterruptedException {
-        List<String> written = writes.stream().map(CompletableFuture::join).sorted().toList();
+        List<String> written =
+                writes.stream().map(CompletableFuture::join).sorted().toList();
         var seen = new ArrayList<String>();
         while (seen.size() < written.size()) {
-            next(watch).getChangesList().forEach(change -> seen.add(summary(change.getOffset(), change.getConfig().getValue())));
+            next(watch)
+                    .getChangesList()
+                    .forEach(change -> seen.add(
+                            summary(change.getOffset(), change.getConfig().getValue())));
         }
         assertThat(seen).isEqualTo(written);
     }

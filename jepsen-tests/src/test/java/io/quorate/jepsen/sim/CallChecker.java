@@ -1,5 +1,4 @@
 package io.quorate.jepsen.sim;
-import java.util.function.ToLongFunction;
 
 import static com.google.common.base.Verify.verify;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -36,14 +36,14 @@ final class CallChecker {
     static final String TAG = "app.tag";
 
     private final CommittedLog log;
-private final ToLongFunction<Broker> cacheOffset;
+    private final ToLongFunction<Broker> cacheOffset;
     private final Set<String> withoutEffect = new HashSet<>();
     private final Map<Reason, Integer> outcomes = new EnumMap<>(Reason.class);
     private int possibleDeletions;
 
     CallChecker(CommittedLog log, ToLongFunction<Broker> cacheOffset) {
-this.log = log;
-this.cacheOffset = cacheOffset;
+        this.log = log;
+        this.cacheOffset = cacheOffset;
     }
 
     int count(Reason outcome) {
@@ -61,10 +61,10 @@ this.cacheOffset = cacheOffset;
             if (reply.hasAnswer()) {
                 checkRead(request.getRead(), reply.getAnswer().getTopicList(), committedBefore);
             } else if (reply.hasResult() && request.hasAwaitBrokers()) {
-checkAwaited(request.getAwaitBrokers().getOffset(), committedBefore);
-} else if (request.getWrite().getDryRun()) {
-withoutEffect.add(tag);
-} else if (reply.hasResult() && request.hasWrite()) {
+                checkAwaited(request.getAwaitBrokers().getOffset(), committedBefore);
+            } else if (request.getWrite().getDryRun()) {
+                withoutEffect.add(tag);
+            } else if (reply.hasResult() && request.hasWrite()) {
                 checkWritten(request.getWrite(), tag, reply.getResult().getOffset(), committedBefore);
             } else if (reply.hasFailure()
                     && new QuorateException(reply.getFailure()).kind() != QuorateException.Kind.OUTCOME_UNKNOWN) {
@@ -85,11 +85,12 @@ withoutEffect.add(tag);
 
     private void checkWritten(Write write, String tag, long offset, long committedBefore) {
         if (write.hasReassignPartition() || write.hasElectLeaders()) {
-// These may find nothing to change.
-assertThat(offset).isBetween(committedBefore, log.lastOffset());
-return;
-}
-assertThat(offset).as("the offset of %s", write)
+            // These may find nothing to change.
+            assertThat(offset).isBetween(committedBefore, log.lastOffset());
+            return;
+        }
+        assertThat(offset)
+                .as("the offset of %s", write)
                 .isGreaterThan(committedBefore)
                 .isLessThanOrEqualTo(log.lastOffset());
         Batch batch = log.batches().get(offset);
@@ -103,21 +104,28 @@ assertThat(offset).as("the offset of %s", write)
     }
 
     private void checkAwaited(long offset, long committedBefore) {
-verify(log.imagesFrom(committedBefore).stream().anyMatch(image -> image.brokers().stream().allMatch(broker -> broker.fenced() || cacheOffset.applyAsLong(broker) >= offset)),
-"a live broker had not applied offset %s", offset);
-}
+        verify(
+                log.imagesFrom(committedBefore).stream()
+                        .anyMatch(image -> image.brokers().stream()
+                                .allMatch(broker -> broker.fenced() || cacheOffset.applyAsLong(broker) >= offset)),
+                "a live broker had not applied offset %s",
+                offset);
+    }
 
-private void checkRefusal(Write write, Reason reason, long committedBefore) {
+    private void checkRefusal(Write write, Reason reason, long committedBefore) {
         Predicate<MetadataImage> justified = switch (reason) {
             case TOPIC_ALREADY_EXISTS ->
                 image -> image.topic(write.getCreateTopic().getName()) != null;
             case UNKNOWN_TOPIC_OR_PARTITION ->
-                image -> image.topic(write.getDeleteTopic().getName() + write.getReassignPartition().getTopic()) == null;
+                image -> image.topic(write.getDeleteTopic().getName()
+                                + write.getReassignPartition().getTopic())
+                        == null;
             case INVALID_REPLICATION_FACTOR ->
                 image -> image.brokers().stream().filter(Broker::active).count()
                         < write.getCreateTopic().getReplicationFactor();
             case QUORUM_UNAVAILABLE, TRANSFER_FAILED, WAIT_TIMED_OUT -> image -> true;
-case NO_REASSIGNMENT_IN_PROGRESS, INVALID_REPLICA_ASSIGNMENT -> image -> image.topic(write.getReassignPartition().getTopic()) != null;
+            case NO_REASSIGNMENT_IN_PROGRESS, INVALID_REPLICA_ASSIGNMENT ->
+                image -> image.topic(write.getReassignPartition().getTopic()) != null;
             default -> image -> false;
         };
         verify(log.imagesFrom(committedBefore).stream().anyMatch(justified), "%s was never true of %s", reason, write);

@@ -89,13 +89,15 @@ final class SimCluster {
     }
 
     /** How far that incarnation of a broker has got, or has left it to its successor to get. */
-private long cacheOffset(Broker broker) {
-SimBroker host = brokers.get(broker.id() - 1);
-Broker own = host.node.image().broker(broker.id());
-return own != null && own.epoch() == broker.epoch() && host.node.isServing() ? host.node.image().offset() : Long.MAX_VALUE;
-}
+    private long cacheOffset(Broker broker) {
+        SimBroker host = brokers.get(broker.id() - 1);
+        Broker own = host.node.image().broker(broker.id());
+        return own != null && own.epoch() == broker.epoch() && host.node.isServing()
+                ? host.node.image().offset()
+                : Long.MAX_VALUE;
+    }
 
-void recover() {
+    void recover() {
         network.heal();
         hosts().forEach(SimHost::recover);
     }
@@ -121,9 +123,9 @@ void recover() {
             }
         }
         if (!clients.stream().allMatch(SimClient::hasWatchedItAll)) {
-return "a watcher is behind";
-}
-for (Topic topic : image.topics()) {
+            return "a watcher is behind";
+        }
+        for (Topic topic : image.topics()) {
             for (int index = 0; index < topic.partitionCount(); index++) {
                 Partition partition = topic.partition(index);
                 if (partition.leader() == Partition.NO_LEADER

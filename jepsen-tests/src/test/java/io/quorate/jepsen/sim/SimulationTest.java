@@ -46,10 +46,12 @@ class SimulationTest {
         reached("a snapshot install", disks.stream().anyMatch(disk -> disk.installs() > 0));
         reached("a truncated log", disks.stream().anyMatch(disk -> disk.truncations() > 0));
         reached("a replaced voter", cluster.log.membership() != null);
-        List<SimWatcher> watchers = cluster.clients.stream().flatMap(client -> client.watchers.stream()).toList();
-reached("a trimmed watch", watchers.stream().anyMatch(watcher -> watcher.ending == Reason.OFFSET_OUT_OF_RANGE));
-reached("a reloaded watch", watchers.stream().anyMatch(watcher -> watcher.images > 1));
-reached("an unknown outcome", cluster.callChecker.count(Reason.OUTCOME_UNKNOWN) > 0);
+        List<SimWatcher> watchers = cluster.clients.stream()
+                .flatMap(client -> client.watchers.stream())
+                .toList();
+        reached("a trimmed watch", watchers.stream().anyMatch(watcher -> watcher.ending == Reason.OFFSET_OUT_OF_RANGE));
+        reached("a reloaded watch", watchers.stream().anyMatch(watcher -> watcher.images > 1));
+        reached("an unknown outcome", cluster.callChecker.count(Reason.OUTCOME_UNKNOWN) > 0);
         reached(
                 "a forgotten client",
                 batches.stream().anyMatch(batch -> batch.getReceipt().hasForgetThrough()));

@@ -124,9 +124,10 @@ final class Leadership {
                             Reason.OFFSET_OUT_OF_RANGE,
                             "The log has not reached offset %d. Give one that a call returned.".formatted(offset)));
         } else if (waits.size() >= limits.calls()) {
-call.fail(Reason.BUSY, "The leader has %d calls waiting for brokers. Retry shortly.".formatted(waits.size()));
-} else {
-waits.add(call);
+            call.fail(
+                    Reason.BUSY, "The leader has %d calls waiting for brokers. Retry shortly.".formatted(waits.size()));
+        } else {
+            waits.add(call);
         }
     }
 

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a linearizable read for its timing alone, and never looks at the answer. */
 record ReadBarrier(Consumer<@Nullable Failure> then) implements Caller {
-    static final Request REQUEST = Request.newBuilder().setRead(Read.newBuilder().setListBrokers(ListBrokers.getDefaultInstance())).build();
+    static final Request REQUEST = Request.newBuilder()
+            .setRead(Read.newBuilder().setListBrokers(ListBrokers.getDefaultInstance()))
+            .build();
 
     @Override
     public boolean isForwarder() {

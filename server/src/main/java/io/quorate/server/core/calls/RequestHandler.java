@@ -1,14 +1,13 @@
 package io.quorate.server.core.calls;
-import com.google.protobuf.Message;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import java.util.function.Consumer;
-import io.quorate.proto.api.Failure;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
 import io.quorate.controller.Controller;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
@@ -25,6 +24,7 @@ import io.quorate.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +65,7 @@ public final class RequestHandler {
     public void handle(Caller caller, Request request, long nowMs) {
         var call = new Call(caller, request, nowMs);
         Read read = request.getRead();
-        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET
-                || hasUnknownOption(request.getWrite())) {
+        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET || hasUnknownOption(request.getWrite())) {
             // An option that was ignored could be the one that made the write safe.
             call.fail(
                     Reason.INVALID_REQUEST,
@@ -82,16 +81,21 @@ public final class RequestHandler {
     }
 
     /** Calls back once the committed state is as fresh as a linearizable read's, or with why it cannot be made so. */
-public void afterReadBarrier(long nowMs, Consumer<@Nullable Failure> then) {
-handle(new ReadBarrier(then), ReadBarrier.REQUEST, nowMs);
-}
+    public void afterReadBarrier(long nowMs, Consumer<@Nullable Failure> then) {
+        handle(new ReadBarrier(then), ReadBarrier.REQUEST, nowMs);
+    }
 
-private static boolean hasUnknownOption(Write write) {
-FieldDescriptor change = Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
-return !write.getUnknownFields().isEmpty() || (change != null && !((Message) write.getField(change)).getUnknownFields().isEmpty());
-}
+    private static boolean hasUnknownOption(Write write) {
+        FieldDescriptor change =
+                Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
+        return !write.getUnknownFields().isEmpty()
+                || (change != null
+                        && !((Message) write.getField(change))
+                                .getUnknownFields()
+                                .isEmpty());
+    }
 
-private void enqueue(Call call, long nowMs) {
+    private void enqueue(Call call, long nowMs) {
         Write write = call.request().getWrite();
         if (leadership != null && write.hasHeartbeat() && !write.getDryRun()) {
             // Counted on arrival: a broker is no less alive for our queue being long.

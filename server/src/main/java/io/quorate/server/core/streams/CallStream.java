@@ -81,11 +81,12 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-boolean holdsImage() {
-return !answers.isEmpty();
-}
+    boolean holdsImage() {
+        return !answers.isEmpty();
+    }
 
-@Override public boolean isForwarder() {
+    @Override
+    public boolean isForwarder() {
         return forwarder;
     }
 

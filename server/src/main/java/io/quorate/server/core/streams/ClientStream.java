@@ -14,14 +14,14 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     private final Link<R> link;
     private final Streams streams;
     private final Turn turn;
-private final StallWatch stall;
+    private final StallWatch stall;
     private boolean owesStatus = true;
     private boolean gone;
 
     ClientStream(Link<R> link, Streams streams) {
         this.link = link;
         this.streams = streams;
-this.stall = new StallWatch(streams.clock().nowMs());
+        this.stall = new StallWatch(streams.clock().nowMs());
         this.turn = new Turn(streams.scheduler(), this::flush);
     }
 
@@ -51,19 +51,19 @@ this.stall = new StallWatch(streams.clock().nowMs());
     }
 
     /** Whether it is part-way through an image, which it keeps in memory however old that gets. */
-abstract boolean holdsImage();
+    abstract boolean holdsImage();
 
-/** Called a few times a second, with how long the caller has not been reading. */
-void tend(long stalledForMs, long nowMs) {}
+    /** Called a few times a second, with how long the caller has not been reading. */
+    void tend(long stalledForMs, long nowMs) {}
 
-final void tick(long nowMs) {
-long stalledForMs = stall.stalledForMs(link.writable(), nowMs);
-if (stalledForMs > StallWatch.MAX_STALL_MS && holdsImage()) {
-close(StallWatch.cutOff());
-} else {
-tend(stalledForMs, nowMs);
-}
-}
+    final void tick(long nowMs) {
+        long stalledForMs = stall.stalledForMs(link.writable(), nowMs);
+        if (stalledForMs > StallWatch.MAX_STALL_MS && holdsImage()) {
+            close(StallWatch.cutOff());
+        } else {
+            tend(stalledForMs, nowMs);
+        }
+    }
 
     final void pauseReading(boolean paused) {
         link.pauseReading(paused);
@@ -104,7 +104,7 @@ tend(stalledForMs, nowMs);
     private boolean send(@Nullable R message) {
         if (message != null) {
             link.send(message);
-stall.sawReading(streams.clock().nowMs());
+            stall.sawReading(streams.clock().nowMs());
         }
         Status outcome = outcome();
         if (outcome != null) {

@@ -1,5 +1,4 @@
 package io.quorate.server.core.streams;
-import io.quorate.proto.api.Reason;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
@@ -8,6 +7,7 @@ import io.grpc.Status;
 import io.quorate.proto.TopicFanOut;
 import io.quorate.proto.api.CreateTopicsRequest;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.TopicResult;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults> {
     private static final int MESSAGE_BYTES = 256 << 10;
 
-/** A retry needs the receipts of all of them, and more would push each other out. */
-private static final int MAX_TOPICS_WITH_ID = 100_000;
+    /** A retry needs the receipts of all of them, and more would push each other out. */
+    private static final int MAX_TOPICS_WITH_ID = 100_000;
 
     private final Map<Long, Consumer<Reply>> inFlight = new HashMap<>();
     private final Deque<TopicResult> results = new ArrayDeque<>();
@@ -41,10 +41,12 @@ private static final int MAX_TOPICS_WITH_ID = 100_000;
     void start(CreateTopicsRequest request) {
         Failure refusal = TopicFanOut.check(request.getTopicsList());
         if (request.hasFirstId() && request.getTopicsCount() > MAX_TOPICS_WITH_ID) {
-close(FailureStatus.of(Reason.POLICY_VIOLATION, "A request with an id holds at most %d topics. Split it up.".formatted(MAX_TOPICS_WITH_ID)));
-return;
-}
-if (refusal != null) {
+            close(FailureStatus.of(
+                    Reason.POLICY_VIOLATION,
+                    "A request with an id holds at most %d topics. Split it up.".formatted(MAX_TOPICS_WITH_ID)));
+            return;
+        }
+        if (refusal != null) {
             close(FailureStatus.of(refusal));
             return;
         }
@@ -82,9 +84,9 @@ if (refusal != null) {
             return false;
         }
         if (results.isEmpty()) {
-fanOut.advance();
-return !results.isEmpty();
-}
+            fanOut.advance();
+            return !results.isEmpty();
+        }
         var message = TopicResults.newBuilder();
         for (int bytes = 0; bytes < MESSAGE_BYTES && !results.isEmpty(); ) {
             bytes += results.element().getSerializedSize();

@@ -37,11 +37,13 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
     }
 
     @Override
-boolean holdsImage() {
-return image.hasNext();
-}
+    boolean holdsImage() {
+        return image.hasNext();
+    }
 
-@Override @Nullable LogUpdate nextPrompt(@Nullable NodeStatus status) {
+    @Override
+    @Nullable
+    LogUpdate nextPrompt(@Nullable NodeStatus status) {
         return status == null ? null : LogUpdate.newBuilder().setStatus(status).build();
     }
 

@@ -1,6 +1,6 @@
 package io.quorate.server.core.streams;
-import com.google.protobuf.MessageLite;
 
+import com.google.protobuf.MessageLite;
 import io.grpc.Status;
 import io.quorate.controller.Controller;
 import io.quorate.proto.api.Reason;
@@ -14,13 +14,13 @@ abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, 
     final Link<R> link;
     private final Streams streams;
     private final StallWatch stall;
-private boolean started;
+    private boolean started;
     private boolean gone;
 
     PlainCall(Link<R> link, Streams streams) {
         this.link = link;
         this.streams = streams;
-this.stall = new StallWatch(streams.clock().nowMs());
+        this.stall = new StallWatch(streams.clock().nowMs());
     }
 
     abstract void start(Q request);
@@ -38,27 +38,27 @@ this.stall = new StallWatch(streams.clock().nowMs());
     }
 
     final void close(Status status) {
-link.close(status);
-onClosed(status);
-}
+        link.close(status);
+        onClosed(status);
+    }
 
-final void tick(long nowMs) {
-if (stall.stalledForMs(link.writable(), nowMs) > StallWatch.MAX_STALL_MS) {
-close(StallWatch.cutOff());
-}
-}
+    final void tick(long nowMs) {
+        if (stall.stalledForMs(link.writable(), nowMs) > StallWatch.MAX_STALL_MS) {
+            close(StallWatch.cutOff());
+        }
+    }
 
     @Override
     public final void onMessage(Q request) {
         if (started) {
-return;
-}
-started = true;
-if (streams.plainCalls().admit(this, request.getSerializedSize())) {
-start(request);
-} else {
-close(FailureStatus.of(Reason.BUSY, "This controller has too many calls under way. Retry shortly."));
-}
+            return;
+        }
+        started = true;
+        if (streams.plainCalls().admit(this, request.getSerializedSize())) {
+            start(request);
+        } else {
+            close(FailureStatus.of(Reason.BUSY, "This controller has too many calls under way. Retry shortly."));
+        }
     }
 
     @Override
@@ -70,14 +70,14 @@ close(FailureStatus.of(Reason.BUSY, "This controller has too many calls under wa
 
     @Override
     public final void onWritable() {
-stall.sawReading(streams.clock().nowMs());
+        stall.sawReading(streams.clock().nowMs());
         wake();
     }
 
     @Override
     public final void onClosed(Status reason) {
-gone = true;
-streams.plainCalls().remove(this);
+        gone = true;
+        streams.plainCalls().remove(this);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.quorate.server.core.streams;
-import com.google.protobuf.MessageLite;
 
+import com.google.protobuf.MessageLite;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.api.Reason;

@@ -15,15 +15,16 @@ final class StallWatch {
     }
 
     static Status cutOff() {
-        return FailureStatus.of(Reason.QUORUM_UNAVAILABLE, "Nothing was read for %d s. Ask again.".formatted(MAX_STALL_MS / 1000));
+        return FailureStatus.of(
+                Reason.QUORUM_UNAVAILABLE, "Nothing was read for %d s. Ask again.".formatted(MAX_STALL_MS / 1000));
     }
 
     /** A caller that reads as fast as it is sent to is seldom found writable. */
-void sawReading(long nowMs) {
-readAtMs = nowMs;
-}
+    void sawReading(long nowMs) {
+        readAtMs = nowMs;
+    }
 
-long stalledForMs(boolean writable, long nowMs) {
+    long stalledForMs(boolean writable, long nowMs) {
         readAtMs = writable ? nowMs : readAtMs;
         return nowMs - readAtMs;
     }

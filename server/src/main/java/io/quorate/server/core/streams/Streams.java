@@ -1,5 +1,4 @@
 package io.quorate.server.core.streams;
-import io.quorate.raft.state.Timing;
 
 import io.quorate.controller.Controller;
 import io.quorate.proto.api.AdminGrpc;
@@ -8,6 +7,7 @@ import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
@@ -24,7 +24,7 @@ import java.util.Set;
 /** The open streams of one node. */
 public final class Streams {
     private static final int MAX_STREAMS = 16_384;
-private static final long TEND_EVERY_MS = 200;
+    private static final long TEND_EVERY_MS = 200;
 
     private final RequestHandler handler;
     private final NodeView view;
@@ -35,12 +35,18 @@ private static final long TEND_EVERY_MS = 200;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
     private final PlainCalls plainCalls = new PlainCalls();
-private final long maxOutOfTouchMs;
-private long tendAtMs;
-private long lastStreamId = Controller.NO_STREAM;
+    private final long maxOutOfTouchMs;
+    private long tendAtMs;
+    private long lastStreamId = Controller.NO_STREAM;
 
-    public Streams(RequestHandler handler, NodeView view, Timeline timeline, Scheduler scheduler, Ticker clock, Timing timing) {
-this.maxOutOfTouchMs = timing.callWaitMs();
+    public Streams(
+            RequestHandler handler,
+            NodeView view,
+            Timeline timeline,
+            Scheduler scheduler,
+            Ticker clock,
+            Timing timing) {
+        this.maxOutOfTouchMs = timing.callWaitMs();
         this.handler = handler;
         this.view = view;
         this.timeline = timeline;
@@ -67,13 +73,13 @@ this.maxOutOfTouchMs = timing.callWaitMs();
                         AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
     }
 
-public void tick(long nowMs) {
-if (nowMs >= tendAtMs) {
-tendAtMs = nowMs + TEND_EVERY_MS;
-List.copyOf(open).forEach(stream -> stream.tick(nowMs));
-plainCalls.tick(nowMs);
-}
-}
+    public void tick(long nowMs) {
+        if (nowMs >= tendAtMs) {
+            tendAtMs = nowMs + TEND_EVERY_MS;
+            List.copyOf(open).forEach(stream -> stream.tick(nowMs));
+            plainCalls.tick(nowMs);
+        }
+    }
 
     public void statusChanged() {
         open.forEach(ClientStream::sendStatus);
@@ -121,10 +127,10 @@ plainCalls.tick(nowMs);
     }
 
     PlainCalls plainCalls() {
-return plainCalls;
-}
+        return plainCalls;
+    }
 
-Pacer pacer() {
+    Pacer pacer() {
         return pacer;
     }
 

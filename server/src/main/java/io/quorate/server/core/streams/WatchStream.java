@@ -1,6 +1,5 @@
 package io.quorate.server.core.streams;
 
-import com.google.common.collect.Iterators;
 import io.grpc.Status;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ChangeBatch;
@@ -29,8 +28,8 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     private static final long REST_AFTER_MS = 5000;
 
     private final Streams streams;
-private final long maxOutOfTouchMs;
-private boolean started;
+    private final long maxOutOfTouchMs;
+    private boolean started;
     private @Nullable ChangeCursor cursor;
     private Predicate<Change> filter = change -> true;
     private boolean reload;
@@ -41,12 +40,13 @@ private boolean started;
     private Iterator<Change> unsent = Collections.emptyIterator();
     private boolean sending;
 
-/** The watcher gets the batch: it is an image, or something in it has passed the filter. */
-private boolean due;
+    /** The watcher gets the batch: it is an image, or something in it has passed the filter. */
+    private boolean due;
+
     private boolean owesProgress = true;
     private long reportedOffset;
     private long progressAtMs;
-    
+
     private long currentAtMs;
     private @Nullable Failure ending;
     private boolean endingSent;
@@ -54,7 +54,7 @@ private boolean due;
     WatchStream(Link<WatchUpdate> link, Streams streams, long maxOutOfTouchMs) {
         super(link, streams);
         this.streams = streams;
-this.maxOutOfTouchMs = maxOutOfTouchMs;
+        this.maxOutOfTouchMs = maxOutOfTouchMs;
         this.currentAtMs = streams.clock().nowMs();
     }
 
@@ -86,33 +86,34 @@ this.maxOutOfTouchMs = maxOutOfTouchMs;
                     && (types.isEmpty() || types.contains(change.getType()));
             reload = watch.getReload();
             started = true;
-if (watch.hasAfterOffset()) {
-cursor = streams.timeline().after(watch.getAfterOffset());
-} else {
-// "Now" is the quorum's. A node that is still catching up would pass its past off as the present.
-streams.handler().afterReadBarrier(streams.clock().nowMs(), failure -> startNow(watch.getImage(), failure));
-}
+            if (watch.hasAfterOffset()) {
+                cursor = streams.timeline().after(watch.getAfterOffset());
+            } else {
+                // "Now" is the quorum's. A node that is still catching up would pass its past off as the present.
+                streams.handler()
+                        .afterReadBarrier(streams.clock().nowMs(), failure -> startNow(watch.getImage(), failure));
+            }
         }
     }
 
     private void startNow(boolean withImage, @Nullable Failure failure) {
-if (failure == null) {
-cursor = streams.timeline().fromNow(withImage);
-wakeBulk();
-} else {
-end(Reason.QUORUM_UNAVAILABLE, failure.getMessage());
-}
-}
+        if (failure == null) {
+            cursor = streams.timeline().fromNow(withImage);
+            wakeBulk();
+        } else {
+            end(Reason.QUORUM_UNAVAILABLE, failure.getMessage());
+        }
+    }
 
-@Override
-boolean holdsImage() {
-return sending && heading.getKind() == ChangeBatch.Kind.IMAGE;
-}
+    @Override
+    boolean holdsImage() {
+        return sending && heading.getKind() == ChangeBatch.Kind.IMAGE;
+    }
 
-@Override
-void tend(long stalledForMs, long nowMs) {
+    @Override
+    void tend(long stalledForMs, long nowMs) {
         currentAtMs = streams.view().isCurrent() ? nowMs : currentAtMs;
-        
+
         if (nowMs - currentAtMs > maxOutOfTouchMs) {
             end(
                     Reason.QUORUM_UNAVAILABLE,
@@ -185,8 +186,8 @@ void tend(long stalledForMs, long nowMs) {
         if (step instanceof ChangeCursor.Changed changed) {
             heading = changed.heading();
             unsent = changed.changes();
-sending = true;
-due = heading.getKind() == ChangeBatch.Kind.IMAGE;
+            sending = true;
+            due = heading.getKind() == ChangeBatch.Kind.IMAGE;
         } else if (step instanceof ChangeCursor.Trimmed && reload) {
             from.reload();
         } else if (step instanceof ChangeCursor.Trimmed trimmed) {
@@ -198,30 +199,32 @@ due = heading.getKind() == ChangeBatch.Kind.IMAGE;
         return step != null && ending == null;
     }
 
-private int addPart(WatchUpdate.Builder update, int maxBytes, long endMs) {
-ChangeBatch.Builder part = heading.toBuilder();
-int bytes = 0;
-for (boolean room = true; room && unsent.hasNext(); room = bytes < maxBytes && streams.scheduler().monotonicMs() < endMs) {
-Change change = unsent.next();
-if (filter.test(change)) {
-due = true;
-part.addChanges(change);
-bytes += change.getSerializedSize();
-}
-}
-sending = unsent.hasNext();
-if (part.getChangesCount() > 0 || (due && !sending)) {
-update.addBatches(part.setMore(sending));
-bytes += heading.getSerializedSize();
-}
-if (!sending) {
-unsent = Collections.emptyIterator();
-}
-if (due && !sending) {
-reported(heading.getOffset());
-}
-return bytes;
-}
+    private int addPart(WatchUpdate.Builder update, int maxBytes, long endMs) {
+        ChangeBatch.Builder part = heading.toBuilder();
+        int bytes = 0;
+        for (boolean room = true;
+                room && unsent.hasNext();
+                room = bytes < maxBytes && streams.scheduler().monotonicMs() < endMs) {
+            Change change = unsent.next();
+            if (filter.test(change)) {
+                due = true;
+                part.addChanges(change);
+                bytes += change.getSerializedSize();
+            }
+        }
+        sending = unsent.hasNext();
+        if (part.getChangesCount() > 0 || (due && !sending)) {
+            update.addBatches(part.setMore(sending));
+            bytes += heading.getSerializedSize();
+        }
+        if (!sending) {
+            unsent = Collections.emptyIterator();
+        }
+        if (due && !sending) {
+            reported(heading.getOffset());
+        }
+        return bytes;
+    }
 
     private void reported(long offset) {
         owesProgress = false;
