@@ -249,6 +249,7 @@
             <protocVersion>${protobuf.version}</protocVersion>
             <!-- Or the classes of messages that have been removed break the next build. -->
             <cleanOutputDirectories>true</cleanOutputDirectories>
+            <incrementalCompilation>false</incrementalCompilation>
           </configuration>
           <executions>
             <execution>

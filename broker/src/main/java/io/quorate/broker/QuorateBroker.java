@@ -3,6 +3,7 @@ package io.quorate.broker;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.core.BrokerNode;
 import io.quorate.broker.core.Hosting;
@@ -27,6 +28,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class QuorateBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(QuorateBroker.class);
+
+    private static final Duration INTERRUPT_GRACE = Duration.ofSeconds(1);
 
     private final @Nullable StateDirectory directory;
     private final EventLoop loop = new EventLoop("quorate-broker");
@@ -90,7 +93,7 @@ public final class QuorateBroker implements AutoCloseable {
 
     /**
      * Whether the cached ACLs let the principal, calling from that IP address, do that to the resource. Nothing is allowed
-     * until the cache has caught up.
+     * until the cache has caught up, or once the broker has stopped.
      */
     public boolean allows(
             String principal, String hostIp, Acl.Operation operation, Acl.ResourceType type, String name) {
@@ -115,8 +118,19 @@ public final class QuorateBroker implements AutoCloseable {
         loop.close();
         hostThread.shutdownNow();
         servicePool.shutdown();
-        if (directory != null) {
+        if (directory == null) {
+            return;
+        }
+        if (Uninterruptibles.awaitTerminationUninterruptibly(hostThread, INTERRUPT_GRACE)) {
             directory.close();
+        } else {
+            // A callback that ignores its interrupt may still be writing, so no other broker may open the directory
+            // yet.
+            newHostThread(() -> {
+                        Uninterruptibles.awaitTerminationUninterruptibly(hostThread);
+                        directory.close();
+                    })
+                    .start();
         }
     }
 }

@@ -62,7 +62,9 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
             throw unusable(e);
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(
-                    "%s is damaged. Restore it, or remove it to register afresh.".formatted(file), e);
+                    "%s is damaged. Restore it, or remove it and the broker's partitions to start afresh."
+                            .formatted(file),
+                    e);
         }
     }
 

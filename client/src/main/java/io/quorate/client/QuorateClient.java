@@ -3,6 +3,7 @@ package io.quorate.client;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Throwables;
 import io.quorate.client.core.Controllers;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclFilter;
@@ -31,6 +32,7 @@ import io.quorate.proto.api.ListTopics;
 import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.Read;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.RemoveAcls;
 import io.quorate.proto.api.Reply;
@@ -118,7 +120,16 @@ public final class QuorateClient implements AutoCloseable {
 
     /** Holds the elections, in as many writes as that takes, and gives the last one's offset with the results of all. */
     public CompletableFuture<WriteResult> electLeaders(ElectLeaders elections) {
-        return electLeaders(elections, LeadersElected.newBuilder());
+        var soFar = LeadersElected.newBuilder();
+        return electLeaders(elections, soFar)
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
+                        soFar.getElectionsCount() == 0 || dryRun
+                                ? failure
+                                : new QuorateException(
+                                        Reason.OUTCOME_UNKNOWN,
+                                        "Only some of the elections were held. %s List the partitions to see which."
+                                                .formatted(Throwables.getRootCause(failure)
+                                                        .getMessage()))));
     }
 
     private CompletableFuture<WriteResult> electLeaders(ElectLeaders elections, LeadersElected.Builder soFar) {

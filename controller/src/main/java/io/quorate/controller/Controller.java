@@ -49,6 +49,7 @@ public final class Controller {
         Broker broker = tip.broker(heartbeat.getBrokerId());
         if (broker != null && broker.epoch() == heartbeat.getBrokerEpoch() && !broker.stopped()) {
             sessions.renew(broker, heartbeat.getAppliedOffset(), streamId);
+            sessions.noteReturn(broker, heartbeat.getWantsFence(), tip.offset());
         }
     }
 

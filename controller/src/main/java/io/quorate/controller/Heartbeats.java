@@ -37,7 +37,8 @@ final class Heartbeats {
 
     Decision decide(MetadataImage tip, Heartbeat heartbeat) {
         Broker broker = Registrations.sender(tip, heartbeat.getBrokerId(), heartbeat.getBrokerEpoch());
-        boolean caughtUp = heartbeat.getAppliedOffset() >= broker.registeredAt();
+        // A broker that was away has missed changes that nobody waited for it to apply, such as the removal of an ACL.
+        boolean caughtUp = heartbeat.getAppliedOffset() >= Math.max(broker.registeredAt(), sessions.returnedAt(broker));
         List<UUID> working = Directories.working(broker, heartbeat);
         boolean lostDirectories = working.size() < broker.logDirectories().size();
         if (lostDirectories && !working.isEmpty()) {

@@ -1,5 +1,7 @@
 package io.quorate.controller;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.quorate.metadata.Broker;
@@ -25,6 +27,7 @@ final class Sessions {
         long heardAtMs;
         long deadlineMs;
         long appliedOffset = -1;
+        long returnedAt = -1;
         long streamId = Controller.NO_STREAM;
         boolean streamBroke;
 
@@ -70,6 +73,19 @@ final class Sessions {
         session.streamBroke = false;
         moveToStream(session, streamId);
         setDeadline(session, nowMs + settings.sessionTimeoutMs());
+    }
+
+    /** Fixes how far a fenced broker must catch up: to where the log was when it came back, or last asked to stay out. */
+    void noteReturn(Broker broker, boolean wantsFence, long tipOffset) {
+        Session session = verifyNotNull(sessionOf(broker));
+        if (broker.fenced() && (wantsFence || session.returnedAt < 0)) {
+            session.returnedAt = tipOffset;
+        }
+    }
+
+    long returnedAt(Broker broker) {
+        Session session = sessionOf(broker);
+        return session == null ? -1 : session.returnedAt;
     }
 
     void streamBroke(long streamId) {

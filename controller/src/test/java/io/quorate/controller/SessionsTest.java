@@ -105,7 +105,12 @@ class SessionsTest {
 
         cluster.write(Write.newBuilder().setHeartbeat(queued));
         assertThat(cluster.fencedBrokers()).containsExactly(1);
-        assertThat(cluster.heartbeat(queued).getFenced()).as("a fresh one does").isFalse();
+        assertThat(cluster.heartbeat(queued).getFenced())
+                .as("nor does one that is behind what it missed")
+                .isTrue();
+        assertThat(cluster.heartbeat(cluster.beat(1)).getFenced())
+                .as("a fresh one does")
+                .isFalse();
     }
 
     @Test

@@ -68,6 +68,11 @@ public final class BrokerNode {
         clock.start(this::tick);
         var found = new AtomicReference<Restart>();
         OptionalLong cleanEpoch = remembered.cleanEpoch();
+        if (cleanEpoch.isPresent()) {
+            // It vouches for the data as it was left. Once the host has touched that, a later start may not count on
+            // it.
+            remember(new BrokerMemory.Remembered(remembered.history(), OptionalLong.empty()));
+        }
         hostThread.run(() -> found.set(briefer.open(cleanEpoch)), () -> onOpened(verifyNotNull(found.get())));
     }
 
@@ -81,8 +86,9 @@ public final class BrokerNode {
         }));
     }
 
-    /** Starts no more of the host's callbacks. Any thread may call this. */
+    /** The broker has stopped: it starts no more callbacks, and vouches for no leadership and no ACL. */
     public void abandonHost() {
+        serving = false;
         hostThread.abandon();
     }
 
@@ -106,7 +112,7 @@ public final class BrokerNode {
         if (remembered.history() == null && !found.held().isEmpty()) {
             throw new ConfigurationException(
                     ("The host holds %d partitions, but broker %d has no record of their cluster."
-                                    + " Give it the data directory that it had before, or remove the partitions.")
+                                    + " A host with data needs a data directory, and the same one each time. Restore that, or remove the partitions.")
                             .formatted(found.held().size(), id));
         }
         opened = true;

@@ -24,7 +24,7 @@ final class HeldPartition {
         }
         told = state;
         if (leads) {
-            LedPartition led = leadership == null ? new LedPartition(state, onWish) : leadership;
+            LedPartition led = leadership == null ? new LedPartition(state, onWish, host::isAbandoned) : leadership;
             leadership = led;
             led.update(state);
             host.call("lead", state.id(), to -> to.lead(led));

@@ -80,6 +80,10 @@ final class HostThread {
         abandoned = true;
     }
 
+    boolean isAbandoned() {
+        return abandoned;
+    }
+
     /** Whether a callback of the work under way has overrun its limit. */
     boolean isBlocked() {
         return blocked;

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LedPartition implements Leadership {
     private final Consumer<LedPartition> onWish;
+    private final BooleanSupplier brokerStopped;
 
     /** Broker epochs by replica. */
     private final Map<Integer, Long> joining = new HashMap<>();
@@ -40,7 +42,8 @@ final class LedPartition implements Leadership {
     private boolean over;
 
     /** {@code onWish} is called on any thread, once for each time that {@link #propose} should be. */
-    LedPartition(PartitionState state, Consumer<LedPartition> onWish) {
+    LedPartition(PartitionState state, Consumer<LedPartition> onWish, BooleanSupplier brokerStopped) {
+        this.brokerStopped = brokerStopped;
         this.state = state;
         this.onWish = onWish;
     }
@@ -63,16 +66,16 @@ final class LedPartition implements Leadership {
     public synchronized boolean mayAcknowledge(Set<Integer> holders) {
         // Below the minimum the quorum may elect a replica that has left the ISR, as one that has all acknowledged
         // data.
-        return !over && state.isr().size() >= state.minIsr() && holders.containsAll(required());
+        return !isOver() && state.isr().size() >= state.minIsr() && holders.containsAll(required());
     }
 
     @Override
     public synchronized boolean reportInSync(int replica, long brokerEpoch) {
-        if (over || (state.recovering() && !recovered) || !isActive(replica, brokerEpoch)) {
+        if (isOver() || (state.recovering() && !recovered) || !isActive(replica, brokerEpoch)) {
             return false;
         }
         leaving.remove(replica);
-        if (!state.isr().contains(replica)) {
+        if (!isSecurelyIn(replica)) {
             joining.put(replica, brokerEpoch);
             queue();
         }
@@ -137,10 +140,18 @@ final class LedPartition implements Leadership {
     }
 
     private void reconsider() {
-        joining.entrySet()
-                .removeIf(wish -> state.isr().contains(wish.getKey()) || !isActive(wish.getKey(), wish.getValue()));
+        joining.entrySet().removeIf(wish -> isSecurelyIn(wish.getKey()) || !isActive(wish.getKey(), wish.getValue()));
         leaving.removeIf(replica -> !state.isr().contains(replica) && !proposed.contains(replica));
         queue();
+    }
+
+    private boolean isOver() {
+        return over || brokerStopped.getAsBoolean();
+    }
+
+    /** In the ISR, and not about to be taken out by a proposal that is under way. */
+    private boolean isSecurelyIn(int replica) {
+        return state.isr().contains(replica) && (proposed.isEmpty() || proposed.contains(replica));
     }
 
     private void queue() {

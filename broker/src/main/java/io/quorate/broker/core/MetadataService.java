@@ -45,7 +45,8 @@ final class MetadataService {
     }
 
     Endpoint<?, ?> endpoint() {
-        return new Endpoint<>(BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, pacer, this));
+        return new Endpoint<>(
+                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, scheduler, pacer, this));
     }
 
     /** Takes each change of the cache from when that is fit to be served. */

@@ -7,18 +7,24 @@ import io.quorate.proto.api.MetadataReply;
 import io.quorate.proto.api.MetadataRequest;
 import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
+import io.quorate.transport.Scheduler;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one client's metadata request from the cache, a part at a time as the client reads. */
 final class MetadataStream implements Link.Listener<MetadataRequest>, Pacer.Sender {
+    private static final long MAX_STALL_MS = 30_000;
+
     private final Link<MetadataReply> link;
+    private final Scheduler scheduler;
     private final Pacer pacer;
     private final MetadataService service;
     private boolean asked;
+    private int partsSent;
     private @Nullable Iterator<ClusterMetadata> parts;
 
-    MetadataStream(Link<MetadataReply> link, Pacer pacer, MetadataService service) {
+    MetadataStream(Link<MetadataReply> link, Scheduler scheduler, Pacer pacer, MetadataService service) {
+        this.scheduler = scheduler;
         this.link = link;
         this.pacer = pacer;
         this.service = service;
@@ -62,8 +68,19 @@ final class MetadataStream implements Link.Listener<MetadataRequest>, Pacer.Send
         link.send(MetadataReply.newBuilder().setMetadata(parts.next()).build());
         if (!parts.hasNext()) {
             link.close(Status.OK);
+        } else {
+            int sent = ++partsSent;
+            scheduler.schedule(MAX_STALL_MS, () -> cutOffUnlessPast(sent));
         }
         return true;
+    }
+
+    /** An unread answer keeps its image in memory, however old that gets. */
+    private void cutOffUnlessPast(int sent) {
+        if (partsSent == sent) {
+            parts = null;
+            link.close(Status.UNAVAILABLE.withDescription("The answer was left unread. Ask again."));
+        }
     }
 
     @Override

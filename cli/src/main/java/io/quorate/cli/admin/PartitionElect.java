@@ -1,11 +1,13 @@
 package io.quorate.cli.admin;
 
+import com.google.common.collect.LinkedListMultimap;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
 import io.quorate.cli.options.Confirmation;
 import io.quorate.cli.options.Name;
+import io.quorate.client.BlockingClient;
 import io.quorate.proto.api.ElectLeaders;
 import io.quorate.proto.api.LeadersElected.Election;
 import io.quorate.proto.api.Reason;
@@ -37,6 +39,8 @@ final class PartitionElect extends WriteCommand {
     @Mixin
     private Confirmation confirmation;
 
+    private @Nullable WriteResult plan;
+
     @Override
     Attempt prepare() {
         ElectLeaders request = ElectLeaders.newBuilder()
@@ -44,7 +48,30 @@ final class PartitionElect extends WriteCommand {
                 .setTopic(Name.orAll(topic))
                 .addAllPartitions(new LinkedHashSet<>(indexes))
                 .build();
-        return (client, tense) -> outcome(client.blocking().electLeaders(request), tense);
+        return (client, tense) -> {
+            boolean planned = tense == Tense.PLANNED;
+            WriteResult result = planned || plan == null
+                    ? client.blocking().electLeaders(request)
+                    : electAsPlanned(client.blocking(), plan);
+            plan = planned ? result : plan;
+            return outcome(result, tense);
+        };
+    }
+
+    /** The user has agreed to lose data in these partitions, and not in any that went offline while they thought about it. */
+    private static WriteResult electAsPlanned(BlockingClient client, WriteResult plan) {
+        var byTopic = LinkedListMultimap.<String, Integer>create();
+        plan.getLeadersElected().getElectionsList().stream()
+                .filter(PartitionElect::isHeld)
+                .forEach(election -> byTopic.put(election.getTopic(), election.getPartition()));
+        var all = WriteResult.newBuilder().setOffset(plan.getOffset());
+        byTopic.asMap()
+                .forEach((topic, partitions) -> all.mergeFrom(client.electLeaders(ElectLeaders.newBuilder()
+                        .setUnclean(true)
+                        .setTopic(topic)
+                        .addAllPartitions(partitions)
+                        .build())));
+        return all.build();
     }
 
     @Override

@@ -64,7 +64,7 @@ final class PartitionReassign extends WriteCommand {
         confirmation.ask(
                 showPlan,
                 cancel
-                        ? "The brokers that were being added will drop their copies. Cancel the move?"
+                        ? "The brokers that were being added will drop their copies, even the only complete ones if the topic allows unclean elections. Cancel the move?"
                         : "Brokers that are added will copy the data, and those removed will drop it. Move?");
     }
 

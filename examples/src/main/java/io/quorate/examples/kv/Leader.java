@@ -30,27 +30,41 @@ record Leader(Leadership leadership, Store store, Channels channels) {
         return value;
     }
 
-    /** Brings back replicas that are out of sync, even when there are no commands. */
+    /** Brings back the replicas that are out of sync, which commands leave out. */
     void repair() {
-        Set<Integer> required = leadership.required();
-        if (leadership.partition().others().stream()
-                .anyMatch(other -> other.active() && !required.contains(other.id()))) {
-            replicate(Command.getDefaultInstance());
+        for (Replica other : leadership.partition().others()) {
+            if (other.active() && !leadership.required().contains(other.id()) && answers(other)) {
+                catchUp(other);
+            }
         }
     }
 
-    @CanIgnoreReturnValue
-    private synchronized boolean replicate(Command command) {
+    /** Asked outside the lock, so that commands do not wait for a replica that is not there. */
+    private boolean answers(Replica follower) {
+        try {
+            send(follower, Contents.newBuilder().setLeaderEpoch(epoch()).build(), false);
+            return true;
+        } catch (StatusRuntimeException e) {
+            return false;
+        }
+    }
+
+    private synchronized void catchUp(Replica follower) {
+        bringUpToDate(follower, Contents.newBuilder().setLeaderEpoch(epoch()).build());
+    }
+
+    private boolean replicate(Command command) {
         Contents change = store.append(epoch(), command);
         var holders = new HashSet<>(Set.of(leadership.partition().self().id()));
         for (Replica follower : leadership.partition().others()) {
-            if (follower.active() && bringUpToDate(follower, change)) {
+            if (follower.active() && leadership.required().contains(follower.id()) && bringUpToDate(follower, change)) {
                 holders.add(follower.id());
             }
         }
         return leadership.mayAcknowledge(holders);
     }
 
+    @CanIgnoreReturnValue
     private boolean bringUpToDate(Replica follower, Contents change) {
         try {
             Receipt receipt = send(follower, change, false);
@@ -63,10 +77,8 @@ record Leader(Leadership leadership, Store store, Channels channels) {
             }
             return receipt.getApplied();
         } catch (StatusRuntimeException e) {
-            // One that is at another epoch is well: either it or this leader is about to hear from the quorum.
-            if (e.getStatus().getCode() != Status.Code.FAILED_PRECONDITION) {
-                leadership.reportOutOfSync(follower.id());
-            }
+            // If it is this leader that is behind, the quorum refuses the report.
+            leadership.reportOutOfSync(follower.id());
             return false;
         }
     }

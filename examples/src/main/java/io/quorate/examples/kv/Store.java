@@ -12,10 +12,12 @@ import io.quorate.examples.kv.proto.Value;
 /** One replica's data. It takes changes only under the leader epoch that the quorum last told it of. */
 final class Store {
     private static final int CLOSED = -1;
+    private static final int MAX_BYTES = 3 << 20;
 
     private final Contents.Builder contents;
     private int leaderEpoch = CLOSED;
     private long brokerEpoch;
+    private int bytes;
 
     Store(Contents contents) {
         this.contents = contents.toBuilder();
@@ -28,6 +30,7 @@ final class Store {
     synchronized void enter(PartitionState partition) {
         leaderEpoch = partition.leaderEpoch();
         brokerEpoch = partition.self().brokerEpoch();
+        bytes = contents.build().getSerializedSize();
     }
 
     /** On the leader: makes the next change, which is empty for a get and for a put that was made before. */
@@ -36,11 +39,23 @@ final class Store {
         var change = Contents.newBuilder().setLeaderEpoch(epoch).setVersion(contents.getVersion() + 1);
         if (command.hasValue()
                 && command.getSequence() > contents.getLastSequencesOrDefault(command.getClientId(), -1)) {
+            requireRoom(command);
             change.putEntries(command.getKey(), command.getValue())
                     .putLastSequences(command.getClientId(), command.getSequence());
         }
         contents.mergeFrom(change.build());
         return change.build();
+    }
+
+    /** A follower catches up by one message. The size is counted afresh only when the running total says that it is full. */
+    private void requireRoom(Command put) {
+        int size = put.getSerializedSize();
+        bytes = bytes + size > MAX_BYTES ? contents.build().getSerializedSize() + size : bytes + size;
+        if (bytes > MAX_BYTES) {
+            throw Status.RESOURCE_EXHAUSTED
+                    .withDescription("The partition is full.")
+                    .asRuntimeException();
+        }
     }
 
     synchronized Value get(int epoch, String key) {
@@ -52,7 +67,7 @@ final class Store {
 
     synchronized Contents copy(int epoch) {
         requireEpoch(epoch);
-        return contents.build();
+        return contents.setLeaderEpoch(epoch).build();
     }
 
     /** On a follower: takes the leader's next change, or its whole data unless that is an old message that came late. */

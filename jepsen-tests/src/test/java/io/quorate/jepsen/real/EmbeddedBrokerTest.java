@@ -150,6 +150,9 @@ class EmbeddedBrokerTest {
         client.awaitBrokers(client.addAcls(List.of(acl)).join().getOffset()).join();
         assertThat(mayRead("User:alice")).isTrue();
         assertThat(mayRead("User:bob")).isFalse();
+
+        broker.close();
+        assertThat(mayRead("User:alice")).as("from ACLs that no longer change").isFalse();
     }
 
     @Test

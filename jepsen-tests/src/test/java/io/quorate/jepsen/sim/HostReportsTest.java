@@ -126,6 +126,40 @@ class HostReportsTest {
     }
 
     @Test
+    void aCleanShutdownVouchesOnlyForTheStartThatFollowsIt() {
+        leadership.reportOutOfSync(3);
+        cluster.settle();
+        cluster.stop(2);
+        cluster.network.cut("broker2", "controller1");
+        cluster.broker(2).start();
+        cluster.world.runFor(100);
+        cluster.broker(2).crash(false);
+        cluster.network.heal();
+
+        cluster.start(2);
+        assertThat(cluster.partition("orders").eligible().contains(2)).isFalse();
+    }
+
+    @Test
+    void aReportInSyncOutlastsARemovalThatIsUnderWay() {
+        cluster.network.cut("controller1", "broker1");
+        leadership.reportOutOfSync(3);
+        cluster.until(() -> !cluster.partition("orders").isr().contains(3));
+        assertThat(leadership.reportInSync(3, cluster.epochOf(3))).isTrue();
+
+        cluster.network.heal();
+        cluster.settle();
+        assertThat(cluster.partition("orders").isr().contains(3)).isTrue();
+    }
+
+    @Test
+    void aStoppedBrokerAcknowledgesNothing() {
+        assertThat(leadership.mayAcknowledge(Set.of(1, 2, 3))).isTrue();
+        cluster.broker(1).node.abandonHost();
+        assertThat(leadership.mayAcknowledge(Set.of(1, 2, 3))).isFalse();
+    }
+
+    @Test
     void reportsOnManyPartitionsShareRequests() {
         for (int id = 1; id <= 3; id++) {
             cluster.stop(id);

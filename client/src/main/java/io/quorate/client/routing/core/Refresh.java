@@ -39,8 +39,15 @@ final class Refresh {
         var fetch = new MetadataFetch(environment, broker, SILENCE_MS, reply -> onReply(broker, reply));
         asking.put(broker, fetch);
         fetch.send(request);
+        askNextIfSilent(broker, fetch);
+    }
+
+    private void askNextIfSilent(Address broker, MetadataFetch fetch) {
+        int received = fetch.partsReceived();
         environment.scheduler().schedule(PATIENCE_MS, () -> {
-            if (asking.containsKey(broker)) {
+            if (asking.containsKey(broker) && fetch.partsReceived() > received) {
+                askNextIfSilent(broker, fetch);
+            } else if (asking.containsKey(broker)) {
                 brokers.shun(broker, nowMs());
                 askNext();
             }

@@ -41,7 +41,7 @@ final class TopicRoutes {
     /** Takes in an answer from a broker, which may be behind the one that answered before. */
     void update(ClusterMetadata answer, @Nullable TopicInfo topic, Map<Integer, String> addresses) {
         UUID answeredId = topic == null ? null : Uuids.parse(topic.getId());
-        if (answeredId == null && answer.getOffset() < offset) {
+        if (!Objects.equals(answeredId, id) && answer.getOffset() < offset) {
             return;
         }
         if (!Objects.equals(answeredId, id)) {

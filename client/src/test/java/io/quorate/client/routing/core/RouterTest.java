@@ -203,6 +203,15 @@ class RouterTest {
     }
 
     @Test
+    void aBrokerThatIsBehindCannotBringBackATopicsEarlierLife() {
+        routeTo("orders", 0);
+        world.topic("orders", 8, 0, 3);
+        world.offset--;
+        world.runFor(MAX_AGE_MS);
+        assertThat(routeTo("orders", 0).leader()).isEqualTo(1);
+    }
+
+    @Test
     void onlyABrokerThatIsNotBehindCanSayThatATopicIsGone() {
         routeTo("orders", 0);
         world.topics.remove("orders");

@@ -41,6 +41,10 @@ public final class MetadataFetch implements Link.Listener<MetadataReply> {
         expectMore();
     }
 
+    public int partsReceived() {
+        return parts.size();
+    }
+
     public void cancel() {
         over = true;
         parts.clear();
