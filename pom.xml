@@ -26,6 +26,7 @@
     <module>client</module>
     <module>broker</module>
     <module>cli</module>
+    <module>examples</module>
     <module>jepsen-tests</module>
   </modules>
 
@@ -246,6 +247,9 @@
           <version>3.10.3</version>
           <configuration>
             <protocVersion>${protobuf.version}</protocVersion>
+            <!-- Or the classes of messages that have been removed break the next build. -->
+            <cleanOutputDirectories>true</cleanOutputDirectories>
+            <incrementalCompilation>false</incrementalCompilation>
           </configuration>
           <executions>
             <execution>

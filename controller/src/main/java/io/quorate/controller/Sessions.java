@@ -1,11 +1,14 @@
 package io.quorate.controller;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,9 @@ final class Sessions {
         long heardAtMs;
         long deadlineMs;
         long appliedOffset = -1;
+        long returnedAt = -1;
         long streamId = Controller.NO_STREAM;
         boolean streamBroke;
-        boolean excusedForStall;
 
         Session(Broker broker) {
             brokerId = broker.id();
@@ -52,20 +55,7 @@ final class Sessions {
         }
     }
 
-    /**
-     * A long gap between calls means that this node stood still, and brokers' heartbeats may be waiting unread. That
-     * time is not held against them: once for each silence, so that a node that keeps stalling still fences the dead.
-     */
     void advanceTo(long timeMs) {
-        long gapMs = timeMs - nowMs;
-        if (gapMs > settings.sessionTimeoutMs() / 2) {
-            for (Session session : byBroker.values()) {
-                if (!session.excusedForStall) {
-                    session.excusedForStall = true;
-                    session.deadlineMs += gapMs;
-                }
-            }
-        }
         nowMs = Math.max(nowMs, timeMs);
     }
 
@@ -81,9 +71,21 @@ final class Sessions {
         session.heardAtMs = nowMs;
         session.appliedOffset = Math.max(session.appliedOffset, appliedOffset);
         session.streamBroke = false;
-        session.excusedForStall = false;
         moveToStream(session, streamId);
         setDeadline(session, nowMs + settings.sessionTimeoutMs());
+    }
+
+    /** Fixes how far a fenced broker must catch up: to where the log was when it came back, or last asked to stay out. */
+    void noteReturn(Broker broker, boolean wantsFence, long tipOffset) {
+        Session session = verifyNotNull(sessionOf(broker));
+        if (broker.fenced() && (wantsFence || session.returnedAt < 0)) {
+            session.returnedAt = tipOffset;
+        }
+    }
+
+    long returnedAt(Broker broker) {
+        Session session = sessionOf(broker);
+        return session == null ? -1 : session.returnedAt;
     }
 
     void streamBroke(long streamId) {
@@ -109,10 +111,16 @@ final class Sessions {
         return session != null && session.streamBroke;
     }
 
-    /** The highest offset that the broker has reported to this leader, or -1. */
-    long appliedOffset(Broker broker) {
-        Session session = sessionOf(broker);
-        return session == null ? -1 : session.appliedOffset;
+    /** The lowest offset that any of these brokers has reported to this leader, with -1 for one that has not. */
+    long slowestOffset(MetadataImage tip, Predicate<Broker> among) {
+        long slowest = Long.MAX_VALUE;
+        for (Broker broker : tip.brokers()) {
+            if (among.test(broker)) {
+                Session session = sessionOf(broker);
+                slowest = Math.min(slowest, session == null ? -1 : session.appliedOffset);
+            }
+        }
+        return slowest;
     }
 
     /** Ends one expired session. The longest silent goes first, so that the last broker alive is the last fenced. */

@@ -28,7 +28,7 @@ public final class Broker {
     static Broker registered(RegisterBrokerRecord record, @Nullable Broker old, long offset) {
         BrokerState.Builder state = old != null && old.epoch() == record.getBrokerEpoch()
                 ? old.state.toBuilder()
-                : BrokerState.newBuilder().setFencedAt(offset);
+                : BrokerState.newBuilder();
         return new Broker(state.setRegistration(record)
                 .setRegisteredAt(offset)
                 .setChangedAt(offset)
@@ -36,15 +36,12 @@ public final class Broker {
     }
 
     Broker after(BrokerChangeRecord change, long offset) {
-        verify(change.getBrokerEpoch() == epoch(), "a change for epoch %s of %s", change.getBrokerEpoch(), this);
         BrokerState.Builder next = state.toBuilder().setChangedAt(offset);
         RegisterBrokerRecord.Builder registration = next.getRegistrationBuilder();
         if (change.hasFenced()) {
             registration.setFenced(change.getFenced());
         }
-        if (change.getFenced() && !fenced()) {
-            next.setFencedAt(offset);
-        }
+
         if (change.getShuttingDown()) {
             registration.setShuttingDown(true);
         }
@@ -90,7 +87,7 @@ public final class Broker {
         return registration().getRack();
     }
 
-    /** Empty unless the broker tells its disks apart. */
+    /** Those that have not failed. Empty unless the broker tells its disks apart. */
     public ImmutableList<UUID> logDirectories() {
         return logDirectories;
     }
@@ -119,19 +116,17 @@ public final class Broker {
         return state.getSweep();
     }
 
-    /** Whether it is no longer active, but may still be shown as a leader or as in sync. */
+    /** Whether it is no longer active, but may still be shown as a leader, as in sync or as eligible. */
     public boolean beingEvicted() {
-        return sweep() == Sweep.CLEAN_EVICTION || sweep() == Sweep.UNCLEAN_EVICTION;
+        return switch (sweep()) {
+            case CLEAN_EVICTION, UNCLEAN_EVICTION, UNCLEAN_RESTART, UNREGISTRATION -> true;
+            case NO_SWEEP, ELECTION, DIRECTORY_EVICTION, UNRECOGNIZED -> false;
+        };
     }
 
     /** The last offset of the batch that last registered it. */
     public long registeredAt() {
         return state.getRegisteredAt();
-    }
-
-    /** The last offset of the batch that last fenced it. A broker begins fenced. */
-    public long fencedAt() {
-        return state.getFencedAt();
     }
 
     /** The last offset of the batch that last changed it. */

@@ -1,6 +1,9 @@
 package io.quorate.server;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.protobuf.services.HealthStatusManager;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.quorate.log.RocksStore;
 import io.quorate.log.UnusableDirectoryException;
 import io.quorate.proto.raft.Founding;
@@ -10,6 +13,7 @@ import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.grpc.EventLoop;
 import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,6 +29,7 @@ public final class QuorateServer implements AutoCloseable {
     private final EventLoop loop = new EventLoop("quorate-node");
     private final ExecutorService logWriter = worker("quorate-log");
     private final ExecutorService snapshotWorker = worker("quorate-snapshot");
+    private final HealthStatusManager health = new HealthStatusManager();
     private final Node node;
 
     private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
@@ -32,12 +37,16 @@ public final class QuorateServer implements AutoCloseable {
         try {
             checkBelongs(settings, store.recovered().founding());
             node = new Node(settings.node(), loop.environment(), new Disk(store, logWriter, snapshotWorker));
-            GrpcListener.start(loop, socket, node.endpoints());
+            var others = List.of(
+                    health.getHealthService().bindService(),
+                    ProtoReflectionServiceV1.newInstance().bindService());
+            reportHealth(false);
+            GrpcListener.start(loop, socket, node.endpoints(), others, loop);
         } catch (RuntimeException e) {
             release();
             throw e;
         }
-        loop.execute(node::start);
+        loop.execute(() -> node.start(this::reportHealth));
         LOG.info("Controller {} is listening on {}", settings.nodeId(), settings.listen());
     }
 
@@ -63,6 +72,12 @@ public final class QuorateServer implements AutoCloseable {
                     "%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
                             .formatted(settings.dataDir(), conflict));
         }
+    }
+
+    private void reportHealth(boolean current) {
+        health.setStatus(
+                HealthStatusManager.SERVICE_NAME_ALL_SERVICES,
+                current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
     }
 
     private static ExecutorService worker(String name) {

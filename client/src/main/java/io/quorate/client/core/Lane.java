@@ -3,7 +3,6 @@ package io.quorate.client.core;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.metadata.Answers;
-import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.NodeStatus;
@@ -49,6 +48,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private long pauseMs = FIRST_PAUSE_MS;
     private long resumeAtMs;
     private long streamsOpened;
+    private boolean closed;
 
     /** When the oldest call last got its outcome. That is progress for every call behind it. */
     private long queueMovedAtMs;
@@ -68,6 +68,8 @@ final class Lane implements Uplink.Listener<Replies> {
             onOutcome.accept(Reply.newBuilder()
                     .setFailure(RequestBatcher.tooLarge(request))
                     .build());
+        } else if (closed) {
+            onOutcome.accept(failure(Reason.QUORUM_UNAVAILABLE, "The client was closed."));
         } else if (pending.size() >= MAX_PENDING) {
             onOutcome.accept(
                     failure(Reason.BUSY, "This client has %d calls waiting. Let some finish.".formatted(MAX_PENDING)));
@@ -77,6 +79,11 @@ final class Lane implements Uplink.Listener<Replies> {
             unsent.add(call);
             turn.request();
         }
+    }
+
+    long awaitedOffset() {
+        NodeStatus status = uplink.status();
+        return status == null ? 0 : status.getAwaitedOffset();
     }
 
     /** Changes whenever the stream breaks or moves. */
@@ -176,7 +183,7 @@ final class Lane implements Uplink.Listener<Replies> {
 
     private static boolean isWorthRetrying(PendingCall call, Reason reason) {
         return switch (reason) {
-            case QUORUM_UNAVAILABLE, BUSY, OUTCOME_UNKNOWN -> true;
+            case QUORUM_UNAVAILABLE, BUSY, OUTCOME_UNKNOWN, WAIT_TIMED_OUT -> true;
             // With no earlier attempt to have forgotten, the offset that we gave was merely old.
             case OUTCOME_FORGOTTEN -> !call.inDoubt;
             default -> false;
@@ -213,20 +220,18 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     void close() {
+        closed = true;
         while (!pending.isEmpty()) {
             giveUp(oldest(), "The client was closed.");
         }
     }
 
     private String whyStuck(PendingCall call) {
-        String unreachable = uplink.whyUnreachable();
-        if (unreachable != null) {
-            return unreachable;
+        String problem = uplink.whyOutOfTouch();
+        if (problem != null) {
+            return problem;
         }
         NodeStatus status = verifyNotNull(uplink.status());
-        if (!status.hasLeaderId()) {
-            return NodeStatuses.whyLeaderless(status);
-        }
         return call.lastFailure == null
                 ? "Controller %d is up but did not finish the call.".formatted(status.getNodeId())
                 : call.lastFailure.getMessage();
@@ -241,7 +246,7 @@ final class Lane implements Uplink.Listener<Replies> {
         call.onOutcome.accept(
                 call.inDoubt
                         ? failure(Reason.OUTCOME_UNKNOWN, why + " The change may or may not have been made.")
-                        : failure(Reason.QUORUM_UNAVAILABLE, why));
+                        : failure(call.awaitsBrokers() ? Reason.WAIT_TIMED_OUT : Reason.QUORUM_UNAVAILABLE, why));
     }
 
     private PendingCall oldest() {

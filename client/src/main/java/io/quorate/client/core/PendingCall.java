@@ -1,5 +1,6 @@
 package io.quorate.client.core;
 
+import io.quorate.proto.RequestKinds;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reply;
@@ -52,10 +53,14 @@ final class PendingCall {
         return attempt.build();
     }
 
+    boolean awaitsBrokers() {
+        return request.hasAwaitBrokers();
+    }
+
     /** The attempt in flight will never be answered, or was answered with "unknown". */
     void lost() {
         inFlight = false;
-        inDoubt = !request.hasRead();
+        inDoubt = RequestKinds.mayChange(request);
         parts.clear();
     }
 }

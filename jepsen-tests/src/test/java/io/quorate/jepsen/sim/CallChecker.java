@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -35,12 +36,14 @@ final class CallChecker {
     static final String TAG = "app.tag";
 
     private final CommittedLog log;
+    private final ToLongFunction<Broker> cacheOffset;
     private final Set<String> withoutEffect = new HashSet<>();
     private final Map<Reason, Integer> outcomes = new EnumMap<>(Reason.class);
     private int possibleDeletions;
 
-    CallChecker(CommittedLog log) {
+    CallChecker(CommittedLog log, ToLongFunction<Broker> cacheOffset) {
         this.log = log;
+        this.cacheOffset = cacheOffset;
     }
 
     int count(Reason outcome) {
@@ -57,6 +60,10 @@ final class CallChecker {
             outcomes.merge(reason, 1, Integer::sum);
             if (reply.hasAnswer()) {
                 checkRead(request.getRead(), reply.getAnswer().getTopicList(), committedBefore);
+            } else if (reply.hasResult() && request.hasAwaitBrokers()) {
+                checkAwaited(request.getAwaitBrokers().getOffset(), committedBefore);
+            } else if (request.getWrite().getDryRun()) {
+                withoutEffect.add(tag);
             } else if (reply.hasResult() && request.hasWrite()) {
                 checkWritten(request.getWrite(), tag, reply.getResult().getOffset(), committedBefore);
             } else if (reply.hasFailure()
@@ -77,6 +84,11 @@ final class CallChecker {
     }
 
     private void checkWritten(Write write, String tag, long offset, long committedBefore) {
+        if (write.hasReassignPartition() || write.hasElectLeaders()) {
+            // These may find nothing to change.
+            assertThat(offset).isBetween(committedBefore, log.lastOffset());
+            return;
+        }
         assertThat(offset)
                 .as("the offset of %s", write)
                 .isGreaterThan(committedBefore)
@@ -91,16 +103,29 @@ final class CallChecker {
         }
     }
 
+    private void checkAwaited(long offset, long committedBefore) {
+        verify(
+                log.imagesFrom(committedBefore).stream()
+                        .anyMatch(image -> image.brokers().stream()
+                                .allMatch(broker -> broker.fenced() || cacheOffset.applyAsLong(broker) >= offset)),
+                "a live broker had not applied offset %s",
+                offset);
+    }
+
     private void checkRefusal(Write write, Reason reason, long committedBefore) {
         Predicate<MetadataImage> justified = switch (reason) {
             case TOPIC_ALREADY_EXISTS ->
                 image -> image.topic(write.getCreateTopic().getName()) != null;
             case UNKNOWN_TOPIC_OR_PARTITION ->
-                image -> image.topic(write.getDeleteTopic().getName()) == null;
+                image -> image.topic(write.getDeleteTopic().getName()
+                                + write.getReassignPartition().getTopic())
+                        == null;
             case INVALID_REPLICATION_FACTOR ->
                 image -> image.brokers().stream().filter(Broker::active).count()
                         < write.getCreateTopic().getReplicationFactor();
-            case QUORUM_UNAVAILABLE, TRANSFER_FAILED -> image -> true;
+            case QUORUM_UNAVAILABLE, TRANSFER_FAILED, WAIT_TIMED_OUT -> image -> true;
+            case NO_REASSIGNMENT_IN_PROGRESS, INVALID_REPLICA_ASSIGNMENT ->
+                image -> image.topic(write.getReassignPartition().getTopic()) != null;
             default -> image -> false;
         };
         verify(log.imagesFrom(committedBefore).stream().anyMatch(justified), "%s was never true of %s", reason, write);

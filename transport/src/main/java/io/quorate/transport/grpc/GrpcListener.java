@@ -4,8 +4,12 @@ import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.common.base.Throwables;
 import io.grpc.InsecureServerCredentials;
+import io.grpc.Metadata;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallExecutorSupplier;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.quorate.transport.Address;
@@ -13,9 +17,12 @@ import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Serves endpoints on a port. */
 public final class GrpcListener {
@@ -44,11 +51,16 @@ public final class GrpcListener {
     }
 
     /**
-     * Serves until the loop halts.
+     * Serves the endpoints, and any other services on their own executor, until the loop halts.
      *
      * @throws ConfigurationException if the address cannot be bound
      */
-    public static void start(EventLoop loop, InetSocketAddress socket, List<Endpoint<?, ?>> endpoints) {
+    public static void start(
+            EventLoop loop,
+            InetSocketAddress socket,
+            List<Endpoint<?, ?>> endpoints,
+            List<ServerServiceDefinition> others,
+            Executor othersExecutor) {
         var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
                 .bossEventLoopGroup(loop.group())
                 .workerEventLoopGroup(loop.group())
@@ -58,12 +70,16 @@ public final class GrpcListener {
                 .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
                 .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
                 .permitKeepAliveTime(Tuning.PERMITTED_KEEPALIVE_SECONDS, TimeUnit.SECONDS);
-        var services = new HashMap<String, ServerServiceDefinition.Builder>();
-        for (Endpoint<?, ?> endpoint : endpoints) {
-            String name = verifyNotNull(endpoint.method().getServiceName());
-            add(loop, endpoint, services.computeIfAbsent(name, ServerServiceDefinition::builder));
-        }
-        services.values().forEach(service -> builder.addService(service.build()));
+        Map<String, List<Endpoint<?, ?>>> services = endpoints.stream()
+                .collect(Collectors.groupingBy(
+                        endpoint -> verifyNotNull(endpoint.method().getServiceName())));
+        services.forEach((name, methods) -> builder.addService(define(loop, name, methods)));
+        builder.addServices(others).callExecutor(new ServerCallExecutorSupplier() {
+            @Override
+            public <Q, R> @Nullable Executor getExecutor(ServerCall<Q, R> call, Metadata headers) {
+                return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null : othersExecutor;
+            }
+        });
         try {
             Server server = builder.build().start();
             loop.onHalt(server::shutdownNow);
@@ -75,6 +91,16 @@ public final class GrpcListener {
                                     Throwables.getRootCause(e).getMessage()),
                     e);
         }
+    }
+
+    private static ServerServiceDefinition define(EventLoop loop, String name, List<Endpoint<?, ?>> methods) {
+        // Reflection finds a service's schema through any of its methods'.
+        var descriptor = ServiceDescriptor.newBuilder(name)
+                .setSchemaDescriptor(methods.get(0).method().getSchemaDescriptor());
+        methods.forEach(endpoint -> descriptor.addMethod(endpoint.method()));
+        var service = ServerServiceDefinition.builder(descriptor.build());
+        methods.forEach(endpoint -> add(loop, endpoint, service));
+        return service.build();
     }
 
     private static <Q, R> void add(EventLoop loop, Endpoint<Q, R> endpoint, ServerServiceDefinition.Builder service) {

@@ -7,6 +7,8 @@ import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.WriteResult;
 import java.util.Iterator;
+import java.util.Queue;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A request that has yet to get its one outcome. */
@@ -25,6 +27,19 @@ record Call(Caller caller, Request request, long arrivedAtMs) {
 
     void answer(Supplier<Iterator<Answer>> parts) {
         caller.answer(request, new AnswerParts(request.getCallId(), parts));
+    }
+
+    /** Fails the calls that arrived before that time, and takes them out of the queue. */
+    static <T> void failOld(
+            Queue<T> queue, Function<T, Call> callOf, long arrivedBeforeMs, Reason reason, Function<T, String> why) {
+        queue.removeIf(waiting -> {
+            Call call = callOf.apply(waiting);
+            boolean old = call.arrivedAtMs() < arrivedBeforeMs;
+            if (old) {
+                call.fail(reason, why.apply(waiting));
+            }
+            return old;
+        });
     }
 
     static Reply.Builder failure(Reason reason, String message) {

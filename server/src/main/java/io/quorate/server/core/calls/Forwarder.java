@@ -4,6 +4,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 
 import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.RequestKinds;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
@@ -116,7 +117,7 @@ final class Forwarder implements Link.Listener<Replies> {
         link = null;
         greeted = false;
         for (Call call : inFlight.values()) {
-            Reason reason = call.request().hasRead() ? Reason.QUORUM_UNAVAILABLE : Reason.OUTCOME_UNKNOWN;
+            Reason reason = RequestKinds.mayChange(call.request()) ? Reason.OUTCOME_UNKNOWN : Reason.QUORUM_UNAVAILABLE;
             call.fail(
                     reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(leaderId));
         }

@@ -22,6 +22,7 @@ public final class NodeView {
     private final Map<Integer, Address> addresses;
     private final long sessionTimeoutMs;
     private final Ticker clock;
+    private long awaitedOffset;
 
     public NodeView(
             Raft raft,
@@ -36,6 +37,14 @@ public final class NodeView {
         this.addresses = addresses;
         this.sessionTimeoutMs = sessionTimeoutMs;
         this.clock = clock;
+    }
+
+    public long awaitedOffset() {
+        return awaitedOffset;
+    }
+
+    void setAwaitedOffset(long offset) {
+        awaitedOffset = offset;
     }
 
     public boolean isCurrent() {
@@ -59,6 +68,7 @@ public final class NodeView {
                 .setNodeId(raft.self().getNodeId())
                 .setTerm(raft.term())
                 .setCurrent(isCurrent())
+                .setAwaitedOffset(awaitedOffset)
                 .setOffset(state.image().offset())
                 .setSessionTimeoutMs(sessionTimeoutMs);
         addresses.forEach((nodeId, address) -> status.putControllers(nodeId, address.toString()));

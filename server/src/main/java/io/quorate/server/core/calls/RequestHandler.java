@@ -3,8 +3,11 @@ package io.quorate.server.core.calls;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
 import io.quorate.controller.Controller;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
@@ -21,6 +24,7 @@ import io.quorate.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +65,7 @@ public final class RequestHandler {
     public void handle(Caller caller, Request request, long nowMs) {
         var call = new Call(caller, request, nowMs);
         Read read = request.getRead();
-        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET
-                || !request.getWrite().getUnknownFields().isEmpty()) {
+        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET || hasUnknownOption(request.getWrite())) {
             // An option that was ignored could be the one that made the write safe.
             call.fail(
                     Reason.INVALID_REQUEST,
@@ -77,9 +80,24 @@ public final class RequestHandler {
         turn.request();
     }
 
+    /** Calls back once the committed state is as fresh as a linearizable read's, or with why it cannot be made so. */
+    public void afterReadBarrier(long nowMs, Consumer<@Nullable Failure> then) {
+        handle(new ReadBarrier(then), ReadBarrier.REQUEST, nowMs);
+    }
+
+    private static boolean hasUnknownOption(Write write) {
+        FieldDescriptor change =
+                Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
+        return !write.getUnknownFields().isEmpty()
+                || (change != null
+                        && !((Message) write.getField(change))
+                                .getUnknownFields()
+                                .isEmpty());
+    }
+
     private void enqueue(Call call, long nowMs) {
         Write write = call.request().getWrite();
-        if (leadership != null && write.hasHeartbeat()) {
+        if (leadership != null && write.hasHeartbeat() && !write.getDryRun()) {
             // Counted on arrival: a broker is no less alive for our queue being long.
             Caller caller = call.caller();
             leadership.heard(
@@ -155,6 +173,7 @@ public final class RequestHandler {
             }
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
+                case AWAIT_BROKERS -> leadership.awaitBrokers(call);
                 case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default -> leadership.confirm(call, Reply.newBuilder().setAnswer(view.quorum()));
             }
@@ -188,13 +207,17 @@ public final class RequestHandler {
         if (leadership != null) {
             leadership.release(grantedTicket);
         }
+        view.setAwaitedOffset(leadership == null ? 0 : leadership.awaitedOffset());
         transfers.settle(nowMs);
     }
 
     /** Fails the calls that have waited for longer than an election takes, so that callers can try elsewhere. */
     public void expire(long nowMs) {
-        long arrivedBeforeMs = nowMs - 3 * settings.timing().electionMs();
+        long arrivedBeforeMs = nowMs - settings.timing().callWaitMs();
         reads.expire(arrivedBeforeMs);
+        if (leadership != null) {
+            leadership.expire(arrivedBeforeMs);
+        }
         // A queue that moves is left alone: its calls would only come back, and stand further behind.
         while (!forLeader.isEmpty() && Math.max(forLeader.element().arrivedAtMs(), queueMovedAtMs) < arrivedBeforeMs) {
             if (leadership == null) {

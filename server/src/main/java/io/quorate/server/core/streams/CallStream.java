@@ -3,6 +3,7 @@ package io.quorate.server.core.streams;
 import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -53,7 +54,8 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
         if (requests.getRequestsCount() == 0) {
             sendStatus();
         } else if (requests.getRequestsCount() > RequestBatcher.MAX_PER_MESSAGE) {
-            close(Status.INVALID_ARGUMENT.withDescription(
+            close(FailureStatus.of(
+                    Reason.POLICY_VIOLATION,
                     "A message holds at most %d requests. Send several.".formatted(RequestBatcher.MAX_PER_MESSAGE)));
             return;
         }
@@ -73,8 +75,14 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     @Override
-    boolean isFinished() {
-        return lastReceived && openCalls == 0;
+    @Nullable
+    Status outcome() {
+        return lastReceived && openCalls == 0 ? Status.OK : null;
+    }
+
+    @Override
+    boolean holdsImage() {
+        return !answers.isEmpty();
     }
 
     @Override

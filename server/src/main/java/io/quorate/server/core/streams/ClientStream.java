@@ -14,12 +14,14 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     private final Link<R> link;
     private final Streams streams;
     private final Turn turn;
+    private final StallWatch stall;
     private boolean owesStatus = true;
     private boolean gone;
 
     ClientStream(Link<R> link, Streams streams) {
         this.link = link;
         this.streams = streams;
+        this.stall = new StallWatch(streams.clock().nowMs());
         this.turn = new Turn(streams.scheduler(), this::flush);
     }
 
@@ -29,9 +31,10 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     /** The next message that may take a while to make, or null. It waits its turn among all streams'. */
     abstract @Nullable R nextBulk();
 
-    /** Whether the stream has done its job and can end. */
-    boolean isFinished() {
-        return false;
+    /** How the stream is to end, once it has sent its last, or null. */
+    @Nullable
+    Status outcome() {
+        return null;
     }
 
     final void sendStatus() {
@@ -45,6 +48,21 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
 
     final void wakeBulk() {
         streams.pacer().wake(this);
+    }
+
+    /** Whether it is part-way through an image, which it keeps in memory however old that gets. */
+    abstract boolean holdsImage();
+
+    /** Called a few times a second, with how long the caller has not been reading. */
+    void tend(long stalledForMs, long nowMs) {}
+
+    final void tick(long nowMs) {
+        long stalledForMs = stall.stalledForMs(link.writable(), nowMs);
+        if (stalledForMs > StallWatch.MAX_STALL_MS && holdsImage()) {
+            close(StallWatch.cutOff());
+        } else {
+            tend(stalledForMs, nowMs);
+        }
     }
 
     final void pauseReading(boolean paused) {
@@ -86,9 +104,11 @@ abstract class ClientStream<Q, R> implements Link.Listener<Q>, Pacer.Sender {
     private boolean send(@Nullable R message) {
         if (message != null) {
             link.send(message);
+            stall.sawReading(streams.clock().nowMs());
         }
-        if (isFinished()) {
-            close(Status.OK);
+        Status outcome = outcome();
+        if (outcome != null) {
+            close(outcome);
         }
         return message != null;
     }

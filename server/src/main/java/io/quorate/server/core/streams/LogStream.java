@@ -1,27 +1,27 @@
 package io.quorate.server.core.streams;
 
-import io.grpc.Status;
 import io.quorate.metadata.ImageChunks;
 import io.quorate.proto.api.FollowRequest;
 import io.quorate.proto.api.LogUpdate;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.server.core.state.LogCursor;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Link;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one broker. It holds only a position, so a broker that stops reading costs nothing and delays nobody. */
 final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
-    private final LongFunction<LogCursor> cursorAfter;
+    private final Timeline timeline;
     private @Nullable LogCursor cursor;
     private Iterator<ImageChunk> image = Collections.emptyIterator();
 
-    LogStream(Link<LogUpdate> link, Streams streams, LongFunction<LogCursor> cursorAfter) {
+    LogStream(Link<LogUpdate> link, Streams streams) {
         super(link, streams);
-        this.cursorAfter = cursorAfter;
+        this.timeline = streams.timeline();
     }
 
     @Override
@@ -29,11 +29,16 @@ final class LogStream extends ClientStream<FollowRequest, LogUpdate> {
         if (!request.hasAfterOffset()) {
             sendStatus();
         } else if (cursor != null || request.getAfterOffset() < -1) {
-            close(Status.INVALID_ARGUMENT.withDescription("Send after_offset once per stream, as -1 or an offset."));
+            close(FailureStatus.of(Reason.INVALID_REQUEST, "Send after_offset once per stream, as -1 or an offset."));
         } else {
-            cursor = cursorAfter.apply(request.getAfterOffset());
+            cursor = timeline.follow(request.getAfterOffset());
             wakeBulk();
         }
+    }
+
+    @Override
+    boolean holdsImage() {
+        return image.hasNext();
     }
 
     @Override

@@ -1,13 +1,17 @@
 package io.quorate.server.core.streams;
 
-import io.grpc.Status;
 import io.quorate.controller.Controller;
+import io.quorate.proto.api.AdminGrpc;
 import io.quorate.proto.api.QuorumGrpc;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
 import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
-import io.quorate.server.core.state.LogCursor;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
@@ -16,31 +20,36 @@ import io.quorate.transport.Ticker;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongFunction;
 
 /** The open streams of one node. */
 public final class Streams {
     private static final int MAX_STREAMS = 16_384;
+    private static final long TEND_EVERY_MS = 200;
 
     private final RequestHandler handler;
     private final NodeView view;
-    private final LongFunction<LogCursor> cursorAfter;
+    private final Timeline timeline;
     private final Scheduler scheduler;
     private final Ticker clock;
     private final Pacer pacer;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
     private final Set<ClientStream<?, ?>> following = new LinkedHashSet<>();
+    private final PlainCalls plainCalls = new PlainCalls();
+    private final long maxOutOfTouchMs;
+    private long tendAtMs;
     private long lastStreamId = Controller.NO_STREAM;
 
     public Streams(
             RequestHandler handler,
             NodeView view,
-            LongFunction<LogCursor> cursorAfter,
+            Timeline timeline,
             Scheduler scheduler,
-            Ticker clock) {
+            Ticker clock,
+            Timing timing) {
+        this.maxOutOfTouchMs = timing.callWaitMs();
         this.handler = handler;
         this.view = view;
-        this.cursorAfter = cursorAfter;
+        this.timeline = timeline;
         this.scheduler = scheduler;
         this.clock = clock;
         this.pacer = new Pacer(scheduler);
@@ -52,7 +61,24 @@ public final class Streams {
                         QuorumGrpc.getPipelineMethod(), link -> add(new CallStream(link, this, ++lastStreamId, false))),
                 new Endpoint<>(
                         PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
-                new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this, cursorAfter))));
+                new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this))),
+                new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this, maxOutOfTouchMs))),
+                new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
+                SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
+                SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+                SingleCall.endpoint(AdminGrpc.getReadInPartsMethod(), this, Request.Builder::setRead, Reply::getAnswer),
+                SingleCall.endpoint(
+                        AdminGrpc.getAwaitBrokersMethod(), this, Request.Builder::setAwaitBrokers, Reply::getResult),
+                SingleCall.endpoint(
+                        AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
+    }
+
+    public void tick(long nowMs) {
+        if (nowMs >= tendAtMs) {
+            tendAtMs = nowMs + TEND_EVERY_MS;
+            List.copyOf(open).forEach(stream -> stream.tick(nowMs));
+            plainCalls.tick(nowMs);
+        }
     }
 
     public void statusChanged() {
@@ -65,12 +91,12 @@ public final class Streams {
 
     private <Q, R> Link.Listener<Q> add(ClientStream<Q, R> stream) {
         open.add(stream);
-        if (stream instanceof LogStream) {
+        if (!(stream instanceof CallStream)) {
             following.add(stream);
         }
         if (open.size() > MAX_STREAMS) {
-            stream.close(Status.RESOURCE_EXHAUSTED.withDescription(
-                    "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
+            stream.close(
+                    FailureStatus.of(Reason.BUSY, "This controller serves at most %d streams.".formatted(MAX_STREAMS)));
         }
         stream.sendStatus();
         return stream;
@@ -94,6 +120,14 @@ public final class Streams {
 
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    Timeline timeline() {
+        return timeline;
+    }
+
+    PlainCalls plainCalls() {
+        return plainCalls;
     }
 
     Pacer pacer() {
