@@ -142,6 +142,9 @@ class HostReportsTest {
 
     @Test
     void aReportInSyncOutlastsARemovalThatIsUnderWay() {
+        // Opens the stream for reports, which could not be done across the cut.
+        leadership.reportOutOfSync(2);
+        cluster.settle();
         cluster.network.cut("controller1", "broker1");
         leadership.reportOutOfSync(3);
         cluster.until(() -> !cluster.partition("orders").isr().contains(3));
