@@ -55,6 +55,7 @@ public final class BrokerNode {
         this.briefer = new Briefer(id, hostThread, this::onWish);
         this.host = new HostFeed(id, hostThread, briefer, scheduler, this::onHostProgress);
         this.session = new Session(profile, host, calls, context);
+        calls.onWriteStatus(session::tick);
         this.isrReporter = new IsrReporter(id, session::epoch, context, host::onOutcome);
         this.follower = new LogFollower(context, new LogListener());
         this.metadata = new MetadataService(id, follower, scheduler);

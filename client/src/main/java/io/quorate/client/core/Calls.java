@@ -49,6 +49,11 @@ public final class Calls {
         return writes.awaitedOffset();
     }
 
+    /** Calls back whenever {@link #awaitedOffset} may have changed. */
+    public void onWriteStatus(Runnable listener) {
+        writes.onStatus(listener);
+    }
+
     public WatchFeed watch(Watch watch, WatchFeed.Sink sink) {
         var feed = new WatchFeed(context, readPreference, watch, sink);
         watches.add(feed);

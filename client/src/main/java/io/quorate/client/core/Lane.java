@@ -49,6 +49,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private long resumeAtMs;
     private long streamsOpened;
     private boolean closed;
+    private Runnable onStatus = () -> {};
 
     /** When the oldest call last got its outcome. That is progress for every call behind it. */
     private long queueMovedAtMs;
@@ -79,6 +80,10 @@ final class Lane implements Uplink.Listener<Replies> {
             unsent.add(call);
             turn.request();
         }
+    }
+
+    void onStatus(Runnable listener) {
+        onStatus = listener;
     }
 
     long awaitedOffset() {
@@ -141,6 +146,9 @@ final class Lane implements Uplink.Listener<Replies> {
             if (call != null && call.inFlight) {
                 onReply(call, reply);
             }
+        }
+        if (replies.hasStatus()) {
+            onStatus.run();
         }
         turn.request();
     }
