@@ -2,6 +2,7 @@ package io.quorate.client.routing;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Throwables;
 import io.grpc.Status;
 import io.quorate.client.QuorateException;
 import io.quorate.client.Route;
@@ -10,6 +11,7 @@ import io.quorate.client.routing.core.Router;
 import io.quorate.client.routing.core.RoutingRules;
 import io.quorate.transport.Address;
 import io.quorate.transport.grpc.EventLoop;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -99,7 +101,9 @@ public final class RoutingClient implements AutoCloseable {
         private long maxAgeMs = 300_000;
         private long maxIdleMs = 300_000;
         private Predicate<Throwable> notLeader = hasStatus(Set.of(Status.Code.FAILED_PRECONDITION));
-        private Predicate<Throwable> dead = hasStatus(Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED));
+        private Predicate<Throwable> dead = hasStatus(
+                        Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.CANCELLED))
+                .or(Builder::isBrokenConnection);
 
         private Builder(List<Address> bootstrap) {
             checkArgument(!bootstrap.isEmpty(), "Give the address of at least one broker.");
@@ -110,6 +114,11 @@ public final class RoutingClient implements AutoCloseable {
             return failure -> codes.contains(Status.fromThrowable(failure).getCode());
         }
 
+        /** gRPC reports some of these as UNKNOWN or INTERNAL, depending on the instant at which the socket closed. */
+        private static boolean isBrokenConnection(Throwable failure) {
+            return Throwables.getCausalChain(failure).stream().anyMatch(IOException.class::isInstance);
+        }
+
         /** The failures with which a broker turns a call away untouched. By default, gRPC's FAILED_PRECONDITION. */
         public Builder notLeaderIf(Predicate<Throwable> notLeader) {
             this.notLeader = notLeader;
@@ -117,8 +126,8 @@ public final class RoutingClient implements AutoCloseable {
         }
 
         /**
-         * The failures that are worth a retry although the call may have taken effect. By default, gRPC's UNAVAILABLE
-         * and DEADLINE_EXCEEDED.
+         * The failures that are worth a retry although the call may have taken effect. By default, gRPC's UNAVAILABLE,
+         * DEADLINE_EXCEEDED and CANCELLED, and whatever an {@link IOException} caused.
          */
         public Builder deadIf(Predicate<Throwable> dead) {
             this.dead = dead;

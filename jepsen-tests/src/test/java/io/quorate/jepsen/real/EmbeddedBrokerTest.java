@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.grpc.Status;
 import io.quorate.broker.BrokerSettings;
 import io.quorate.broker.QuorateBroker;
 import io.quorate.broker.host.Host;
@@ -25,9 +26,11 @@ import io.quorate.server.QuorateServer;
 import io.quorate.server.ServerSettings;
 import io.quorate.transport.Address;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -173,6 +176,25 @@ class EmbeddedBrokerTest {
                 .cause()
                 .isInstanceOf(QuorateException.class)
                 .hasMessage("The client was closed.");
+    }
+
+    @Test
+    void aRoutingClientRetriesEveryWayInWhichGrpcReportsADeadConnection() {
+        start(() -> {});
+        createTopic();
+        var failures = new ArrayDeque<>(List.of(
+                Status.UNKNOWN.withCause(new ClosedChannelException()),
+                Status.INTERNAL.withCause(new IOException("Broken pipe")),
+                Status.CANCELLED,
+                Status.UNAVAILABLE,
+                Status.UNKNOWN.withDescription("the server's own bug")));
+        try (var router = RoutingClient.builder(List.of(address)).build()) {
+            CompletableFuture<Object> call = router.call(
+                    Destination.any("orders"),
+                    route -> CompletableFuture.failedFuture(failures.remove().asRuntimeException()));
+
+            assertThatThrownBy(call::join).hasMessageContaining("the server's own bug");
+        }
     }
 
     private boolean mayRead(String principal) {
