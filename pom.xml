@@ -23,6 +23,7 @@
     <module>metadata-log</module>
     <module>controller</module>
     <module>server</module>
+    <module>monitor</module>
     <module>client</module>
     <module>broker</module>
     <module>cli</module>
@@ -107,6 +108,11 @@
       </dependency>
       <dependency>
         <groupId>io.quorate</groupId>
+        <artifactId>quorate-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.quorate</groupId>
         <artifactId>quorate-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -139,6 +145,16 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>

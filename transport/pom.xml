@@ -24,13 +24,16 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quorate</groupId>
       <artifactId>quorate-proto</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

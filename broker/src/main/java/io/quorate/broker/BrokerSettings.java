@@ -8,6 +8,7 @@ import io.quorate.broker.core.BrokerProfile;
 import io.quorate.broker.host.DatalessHost;
 import io.quorate.broker.host.Host;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class BrokerSettings {
     private final Address listen;
     private final @Nullable Path dataDir;
     private final boolean insecure;
+    private final @Nullable Tls tls;
     private final Host host;
     private final Duration callbackLimit;
     private final List<ServerServiceDefinition> services;
@@ -29,6 +31,7 @@ public final class BrokerSettings {
         this.listen = builder.listen;
         this.dataDir = builder.dataDir;
         this.insecure = builder.insecure;
+        this.tls = builder.tls;
         this.host = builder.host;
         this.callbackLimit = builder.callbackLimit;
         this.services = List.copyOf(builder.services);
@@ -50,6 +53,11 @@ public final class BrokerSettings {
     @Nullable
     Path dataDir() {
         return dataDir;
+    }
+
+    @Nullable
+    Tls tls() {
+        return tls;
     }
 
     boolean insecure() {
@@ -76,6 +84,7 @@ public final class BrokerSettings {
         private String rack = "";
         private @Nullable Path dataDir;
         private boolean insecure;
+        private @Nullable Tls tls;
         private Host host = new DatalessHost();
         private Duration callbackLimit = Duration.ofSeconds(10);
         private final List<ServerServiceDefinition> services = new ArrayList<>();
@@ -123,7 +132,13 @@ public final class BrokerSettings {
             return this;
         }
 
-        /** Allows listening beyond loopback, where anyone who can connect can read all metadata. */
+        /** Mutual TLS with the quorum and callers, or null for none. */
+        public Builder tls(@Nullable Tls tls) {
+            this.tls = tls;
+            return this;
+        }
+
+        /** Allows listening beyond loopback without TLS, where anyone who can connect can read all metadata. */
         public Builder insecure(boolean insecure) {
             this.insecure = insecure;
             return this;

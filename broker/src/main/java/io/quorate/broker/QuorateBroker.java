@@ -47,8 +47,11 @@ public final class QuorateBroker implements AutoCloseable {
             var hosting = new Hosting(
                     settings.host(), hostThread, settings.callbackLimit().toMillis());
             node = new BrokerNode(
-                    settings.profile(), directory == null ? BrokerMemory.NONE : directory, hosting, loop.environment());
-            GrpcListener.start(loop, socket, node.endpoints(), settings.services(), servicePool);
+                    settings.profile(),
+                    directory == null ? BrokerMemory.NONE : directory,
+                    hosting,
+                    loop.environment(settings.tls()));
+            GrpcListener.start(loop, socket, settings.tls(), node.endpoints(), settings.services(), servicePool);
         } catch (RuntimeException e) {
             release();
             throw e;
@@ -64,7 +67,8 @@ public final class QuorateBroker implements AutoCloseable {
      * @throws ConfigurationException if a broker cannot work with these settings
      */
     public static QuorateBroker start(BrokerSettings settings) {
-        InetSocketAddress socket = GrpcListener.resolve(settings.listen(), settings.insecure());
+        InetSocketAddress socket =
+                GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
         Path dataDir = settings.dataDir();
         return new QuorateBroker(
                 settings,
@@ -84,6 +88,11 @@ public final class QuorateBroker implements AutoCloseable {
     /** The cache: an immutable, committed state of the cluster. It never moves back, and stays with no quorum. */
     public MetadataImage image() {
         return node.image();
+    }
+
+    /** Whether the cache holds this process's own registration, and so is fit to be served. */
+    public boolean isServing() {
+        return node.isServing();
     }
 
     /** How long ago the cache was last known to be current. */

@@ -5,6 +5,7 @@ import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Text;
 import io.quorate.client.QuorateException;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.raft.store.StoreException;
 import io.quorate.transport.ConfigurationException;
 import java.io.PrintWriter;
@@ -36,7 +37,7 @@ final class Errors {
             return failure;
         } else if (cause instanceof QuorateException failure) {
             return new CommandFailure(ExitStatus.of(failure), failure.reason().name(), message);
-        } else if (cause instanceof ConfigurationException) {
+        } else if (cause instanceof ConfigurationException || cause instanceof FormatLevel.TooNewException) {
             return CommandFailure.configuration(message);
         } else if (cause instanceof StoreException) {
             return new CommandFailure(ExitStatus.REFUSED, "STORAGE_FAILURE", message);

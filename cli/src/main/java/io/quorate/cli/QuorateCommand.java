@@ -9,7 +9,9 @@ import io.quorate.cli.admin.QuorumCommands;
 import io.quorate.cli.admin.RouteCommand;
 import io.quorate.cli.admin.TopicCommands;
 import io.quorate.cli.admin.WatchCommand;
+import io.quorate.cli.backup.BackupCommands;
 import io.quorate.cli.bench.BenchCommands;
+import io.quorate.cli.certs.CertsCommands;
 import io.quorate.cli.dev.DevCommand;
 import io.quorate.cli.run.RunCommands;
 import java.util.Objects;
@@ -35,6 +37,8 @@ import picocli.CommandLine.ScopeType;
             WatchCommand.class,
             MetadataCommand.class,
             RouteCommand.class,
+            BackupCommands.class,
+            CertsCommands.class,
             BenchCommands.class
         },
         exitCodeListHeading = "%nExit status:%n",

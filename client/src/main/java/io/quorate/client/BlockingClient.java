@@ -6,7 +6,9 @@ import io.quorate.proto.api.AclFilter;
 import io.quorate.proto.api.AclList;
 import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.AlterConfigs;
+import io.quorate.proto.api.Backup;
 import io.quorate.proto.api.BrokerList;
+import io.quorate.proto.api.ChangeQuorum;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
@@ -60,6 +62,19 @@ public final class BlockingClient {
     @CanIgnoreReturnValue
     public WriteResult transferLeadership(int nodeId) {
         return await(() -> client.transferLeadership(nodeId));
+    }
+
+    @CanIgnoreReturnValue
+    public WriteResult changeQuorum(ChangeQuorum change) {
+        return await(() -> client.changeQuorum(change));
+    }
+
+    public WriteResult verifyQuorum() {
+        return await(client::verifyQuorum);
+    }
+
+    public Backup takeBackup(Freshness freshness) {
+        return await(() -> client.takeBackup(freshness));
     }
 
     public List<TopicResult> createTopics(List<CreateTopic> topics) {

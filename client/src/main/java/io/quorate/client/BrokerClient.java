@@ -34,7 +34,7 @@ public final class BrokerClient {
         atLeast.ifPresent(request::setAtLeast);
         var outcome = new CompletableFuture<MetadataReply>();
         try (var loop = new EventLoop("quorate-client")) {
-            Environment environment = loop.environment();
+            Environment environment = loop.environment(null);
             loop.onHalt(() -> outcome.completeExceptionally(new QuorateException(
                     Reason.BROKER_NOT_AVAILABLE, "%s could not be asked. Check the address.".formatted(broker))));
             loop.execute(() -> new MetadataFetch(environment, broker, timeout.toMillis(), outcome::complete)

@@ -36,7 +36,7 @@ final class ClientThread implements AutoCloseable {
     private final AtomicBoolean drainQueued = new AtomicBoolean();
 
     ClientThread(Controllers controllers, Duration timeout, boolean readOnlyFromNamed) {
-        var context = new ClientContext(loop.environment(), controllers, timeout.toMillis());
+        var context = new ClientContext(loop.environment(null), controllers, timeout.toMillis());
         this.calls = new Calls(context, readOnlyFromNamed);
         loop.onHalt(() -> {
             if (loop.halted().isCompletedExceptionally()) {

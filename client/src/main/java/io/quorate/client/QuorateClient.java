@@ -13,7 +13,9 @@ import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.AwaitBrokers;
+import io.quorate.proto.api.Backup;
 import io.quorate.proto.api.BrokerList;
+import io.quorate.proto.api.ChangeQuorum;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
@@ -37,6 +39,7 @@ import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.RemoveAcls;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
+import io.quorate.proto.api.TakeBackup;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
 import io.quorate.proto.api.TopicResult;
@@ -66,9 +69,11 @@ import java.util.function.Function;
  */
 public final class QuorateClient implements AutoCloseable {
     private final ClientThread thread;
+    private final QuorumCalls quorumCalls;
     private final boolean dryRun;
 
-    private QuorateClient(ClientThread thread, boolean dryRun) {
+    private QuorateClient(ClientThread thread, QuorumCalls quorumCalls, boolean dryRun) {
+        this.quorumCalls = quorumCalls;
         this.thread = thread;
         this.dryRun = dryRun;
     }
@@ -89,7 +94,7 @@ public final class QuorateClient implements AutoCloseable {
 
     /** A view of this client whose writes are decided and answered, but change nothing. */
     public QuorateClient dryRun() {
-        return new QuorateClient(thread, true);
+        return new QuorateClient(thread, quorumCalls, true);
     }
 
     public CompletableFuture<WriteResult> createTopic(CreateTopic topic) {
@@ -172,6 +177,23 @@ public final class QuorateClient implements AutoCloseable {
         checkState(!dryRun, "A transfer has no dry run.");
         return thread.call(
                 Request.newBuilder().setTransfer(TransferLeadership.newBuilder().setNodeId(nodeId)), Reply::getResult);
+    }
+
+    /** Changes the voters in one step, once the newcomers have caught up. It waits for as long as they make progress. */
+    public CompletableFuture<WriteResult> changeQuorum(ChangeQuorum change) {
+        return quorumCalls.change(
+                change.toBuilder().setDryRun(dryRun || change.getDryRun()).build());
+    }
+
+    /** Has the controllers compare their images. One that differs from a majority stops. */
+    public CompletableFuture<WriteResult> verifyQuorum() {
+        checkState(!dryRun, "A verification has no dry run.");
+        return quorumCalls.verify();
+    }
+
+    /** All of the cluster's metadata at one offset, secrets included. */
+    public CompletableFuture<Backup> takeBackup(Freshness freshness) {
+        return read(freshness.newRead().setTakeBackup(TakeBackup.getDefaultInstance()), Answer::getBackup);
     }
 
     public CompletableFuture<TopicList> listTopics(Freshness freshness) {
@@ -266,8 +288,8 @@ public final class QuorateClient implements AutoCloseable {
         }
 
         public QuorateClient build() {
-            return new QuorateClient(
-                    new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed), false);
+            var thread = new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed);
+            return new QuorateClient(thread, new QuorumCalls(thread, timeout), false);
         }
     }
 }

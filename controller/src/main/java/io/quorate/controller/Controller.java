@@ -7,6 +7,7 @@ import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Write;
+import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,11 @@ public final class Controller {
      */
     public long slowestLiveOffset(MetadataImage tip) {
         return sessions.slowestOffset(tip, broker -> !broker.fenced());
+    }
+
+    /** What each unfenced broker has reported to this leader as applied, by id. */
+    public Map<Integer, Long> reportedOffsets(MetadataImage tip) {
+        return sessions.reportedOffsets(tip);
     }
 
     /**

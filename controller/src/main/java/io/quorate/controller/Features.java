@@ -5,6 +5,7 @@ import static io.quorate.metadata.Refusal.quote;
 import com.google.common.collect.ImmutableMap;
 import com.google.protobuf.UnknownFieldSet;
 import io.quorate.metadata.ConfigResources;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
 import io.quorate.metadata.keys.TopicKeys;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The feature levels that a cluster runs at, and the brokers that can run with them. */
 final class Features {
     private static final String METADATA_VERSION = "metadata.version";
-    /** The feature whose level says which of Quorate's own rules the log follows. */
-    private static final String QUORATE_VERSION = "quorate.version";
 
     /** Kafka 4.4's defaults, then our own. Kafka's brokers need {@code metadata.version} first. */
     private static final ImmutableMap<String, Integer> LEVELS = ImmutableMap.<String, Integer>builder()
@@ -33,7 +32,7 @@ final class Features {
             .put("share.version", 2)
             .put("streams.version", 1)
             .put("eligible.leader.replicas.version", 1)
-            .put(QUORATE_VERSION, 1)
+            .put(FormatLevel.FEATURE, FormatLevel.FIRST)
             .buildOrThrow();
 
     private Features() {}
@@ -84,15 +83,16 @@ final class Features {
     }
 
     private static void requireSupport(MetadataImage tip, Map<String, FeatureRange> ranges) {
-        if (!ranges.containsKey(METADATA_VERSION)) {
+        boolean isKafka = ranges.keySet().stream().anyMatch(name -> !name.equals(FormatLevel.FEATURE));
+        if (isKafka && !ranges.containsKey(METADATA_VERSION)) {
             throw new Refusal(
                     Reason.INVALID_REGISTRATION,
                     "The broker lists features, but not " + METADATA_VERSION + ". List that too, or none.");
         }
         tip.features().forEach((name, level) -> {
             FeatureRange range = ranges.getOrDefault(name, FeatureRange.getDefaultInstance());
-            // Kafka's brokers never see our own feature, and need not know it.
-            boolean applies = ranges.containsKey(name) || !name.equals(QUORATE_VERSION);
+            // Neither kind of broker need know the other's features.
+            boolean applies = ranges.containsKey(name) || (isKafka && !name.equals(FormatLevel.FEATURE));
             if (applies && (level < range.getMinLevel() || level > range.getMaxLevel())) {
                 throw new Refusal(
                         Reason.UNSUPPORTED_VERSION,

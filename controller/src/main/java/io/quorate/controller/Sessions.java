@@ -6,6 +6,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -121,6 +122,17 @@ final class Sessions {
             }
         }
         return slowest;
+    }
+
+    Map<Integer, Long> reportedOffsets(MetadataImage tip) {
+        var offsets = new TreeMap<Integer, Long>();
+        for (Broker broker : tip.brokers()) {
+            Session session = sessionOf(broker);
+            if (!broker.fenced() && session != null && session.appliedOffset >= 0) {
+                offsets.put(broker.id(), session.appliedOffset);
+            }
+        }
+        return offsets;
     }
 
     /** Ends one expired session. The longest silent goes first, so that the last broker alive is the last fenced. */

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 final class AclIndex {
     static final AclIndex EMPTY = new AclIndex(PersistentMap.hashed());
 
-    private static final String EVERYONE = "User:*";
+    static final String EVERYONE = "User:*";
 
     private record Subject(String principal, int resourceType) {}
 

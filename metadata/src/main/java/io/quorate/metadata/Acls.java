@@ -22,13 +22,20 @@ public final class Acls {
             .thenComparingInt(Acl::getOperationValue)
             .thenComparingInt(Acl::getPermissionValue);
 
-    static final Acls EMPTY = new Acls(PersistentMap.sorted(ORDER), PersistentMap.hashed(), AclIndex.EMPTY);
+    static final Acls EMPTY =
+            new Acls(PersistentMap.sorted(ORDER), PersistentMap.hashed(), AclIndex.EMPTY, PersistentMap.hashed());
 
     private final PersistentMap<Acl, UUID> ids;
     private final PersistentMap<UUID, Acl> byId;
     private final AclIndex index;
+    private final PersistentMap<String, Integer> grantsByPrincipal;
 
-    private Acls(PersistentMap<Acl, UUID> ids, PersistentMap<UUID, Acl> byId, AclIndex index) {
+    private Acls(
+            PersistentMap<Acl, UUID> ids,
+            PersistentMap<UUID, Acl> byId,
+            AclIndex index,
+            PersistentMap<String, Integer> grantsByPrincipal) {
+        this.grantsByPrincipal = grantsByPrincipal;
         this.ids = ids;
         this.byId = byId;
         this.index = index;
@@ -53,6 +60,17 @@ public final class Acls {
         return allowed;
     }
 
+    /** Whether any ACL allows the principal anything. */
+    public boolean allowsAnything(String principal) {
+        return grantsByPrincipal.containsKey(principal) || grantsByPrincipal.containsKey(AclIndex.EVERYONE);
+    }
+
+    /** A quick test that no ACL has changed between two images. It can be false for equal ones. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isSameAs(@Nullable Acls other) {
+        return this == other;
+    }
+
     /** Every ACL with the id of its record, ordered by resource and then by principal. */
     public Map<Acl, UUID> ids() {
         return ids;
@@ -65,12 +83,18 @@ public final class Acls {
 
     Acls plus(UUID id, Acl acl) {
         verify(!byId.containsKey(id) && !ids.containsKey(acl), "ACL %s is there already", id);
-        return new Acls(ids.with(acl, id), byId.with(id, acl), index.plus(acl));
+        return new Acls(ids.with(acl, id), byId.with(id, acl), index.plus(acl), countingGrant(acl, 1));
     }
 
     Acls minus(UUID id) {
         Acl acl = verifyNotNull(byId.get(id), "no ACL with id %s", id);
-        return new Acls(ids.without(acl), byId.without(id), index.minus(acl));
+        return new Acls(ids.without(acl), byId.without(id), index.minus(acl), countingGrant(acl, -1));
+    }
+
+    private PersistentMap<String, Integer> countingGrant(Acl acl, int change) {
+        int count = grantsByPrincipal.getOrDefault(acl.getPrincipal(), 0)
+                + (acl.getPermission() == Acl.Permission.ALLOW ? change : 0);
+        return grantsByPrincipal.withOrWithout(acl.getPrincipal(), count == 0 ? null : count);
     }
 
     @Override

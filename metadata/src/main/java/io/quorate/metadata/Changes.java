@@ -106,7 +106,7 @@ public final class Changes {
             case REMOVE_ACL ->
                 aclChanged(
                         Change.Type.ACL_REMOVED, before, record.getRemoveAcl().getId());
-            case NO_OP, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
+            case NO_OP, MARKER, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
         }
     }
 

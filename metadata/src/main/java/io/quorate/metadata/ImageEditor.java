@@ -91,7 +91,7 @@ final class ImageEditor {
 
     void replay(MetadataRecord record) {
         switch (record.getRecordCase()) {
-            case NO_OP -> {}
+            case NO_OP, MARKER -> {}
             case FEATURE_LEVEL -> setFeature(record.getFeatureLevel());
             case REGISTER_BROKER -> registerBroker(record.getRegisterBroker());
             case BROKER_CHANGE -> changeBroker(record.getBrokerChange());
@@ -118,6 +118,7 @@ final class ImageEditor {
     }
 
     void setFeature(FeatureLevelRecord record) {
+        FormatLevel.checkReadable(record);
         features = features.withOrWithout(record.getName(), record.getLevel() == 0 ? null : record.getLevel());
     }
 

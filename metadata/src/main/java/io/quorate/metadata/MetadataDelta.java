@@ -63,7 +63,7 @@ public final class MetadataDelta {
                 case REMOVE_TOPIC -> delta.compareTopic(record.getRemoveTopic().getTopicId());
                 case CONFIG -> delta.noteConfig(record.getConfig().getResource());
                 case ACL, REMOVE_ACL -> delta.aclsChanged = true;
-                case NO_OP, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
+                case NO_OP, MARKER, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
             }
         }
         return delta;

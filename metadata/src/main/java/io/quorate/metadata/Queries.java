@@ -34,7 +34,7 @@ public final class Queries {
 
     /**
      * The answer in one or more parts, each of at most 1 MiB and built when it is asked for. The read's freshness is
-     * the caller's concern, and so is {@code describe_quorum}, which no image can answer.
+     * the caller's concern, and so are the queries that need more than an image.
      *
      * @throws Refusal from this call, and never from the iterator
      */
@@ -49,7 +49,7 @@ public final class Queries {
                 describeCluster(image, read.getDescribeCluster().getTopicsList());
             case LIST_PARTITIONS -> listPartitions(image, read.getListPartitions());
             case LIST_ACLS -> listAcls(image, read.getListAcls().getFilter());
-            case DESCRIBE_QUORUM, QUERY_NOT_SET ->
+            case DESCRIBE_QUORUM, TAKE_BACKUP, QUERY_NOT_SET ->
                 throw new Refusal(
                         Reason.INVALID_REQUEST,
                         "The read has no query that this node can answer. Set one, or upgrade the node.");

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 public final class RequestBatcher {
     public static final int MAX_REQUEST_BYTES = 3 << 20;
 
-    /** Room on top of that for a request's ids, which grow from one attempt to the next. */
-    public static final int ID_BYTES = 128;
+    /** Room on top of that for a request's ids, which grow from one attempt to the next, and for its principal. */
+    public static final int ID_BYTES = 1024;
 
     public static final int MAX_PER_MESSAGE = 4096;
 

@@ -8,6 +8,7 @@ public final class RequestKinds {
 
     public static boolean mayChange(Request request) {
         return request.hasTransfer()
+                || (request.hasChangeQuorum() && !request.getChangeQuorum().getDryRun())
                 || (request.hasWrite() && !request.getWrite().getDryRun());
     }
 }

@@ -9,11 +9,14 @@ import io.quorate.log.UnusableDirectoryException;
 import io.quorate.proto.raft.Founding;
 import io.quorate.server.core.Disk;
 import io.quorate.server.core.Node;
+import io.quorate.server.core.observe.Observer;
+import io.quorate.server.core.observe.Vitals;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.grpc.EventLoop;
 import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,12 +39,13 @@ public final class QuorateServer implements AutoCloseable {
         this.store = store;
         try {
             checkBelongs(settings, store.recovered().founding());
-            node = new Node(settings.node(), loop.environment(), new Disk(store, logWriter, snapshotWorker));
+            node = new Node(
+                    settings.node(), loop.environment(settings.tls()), new Disk(store, logWriter, snapshotWorker));
             var others = List.of(
                     health.getHealthService().bindService(),
                     ProtoReflectionServiceV1.newInstance().bindService());
             reportHealth(false);
-            GrpcListener.start(loop, socket, node.endpoints(), others, loop);
+            GrpcListener.start(loop, socket, settings.tls(), node.endpoints(), others, loop);
         } catch (RuntimeException e) {
             release();
             throw e;
@@ -57,7 +61,8 @@ public final class QuorateServer implements AutoCloseable {
      * @throws StoreException if the data directory is damaged
      */
     public static QuorateServer start(ServerSettings settings) {
-        InetSocketAddress socket = GrpcListener.resolve(settings.listen(), settings.insecure());
+        InetSocketAddress socket =
+                GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
         try {
             return new QuorateServer(settings, socket, RocksStore.open(settings.dataDir(), settings.nodeId()));
         } catch (UnusableDirectoryException e) {
@@ -83,6 +88,23 @@ public final class QuorateServer implements AutoCloseable {
     private static ExecutorService worker(String name) {
         return Executors.newSingleThreadExecutor(
                 new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+    }
+
+    /** Has the observer told of this node's work from now on, in place of any other. */
+    public void observe(Observer observer) {
+        loop.execute(() -> node.observe(observer));
+    }
+
+    /** Completes on the node's thread, and so never if that hangs or has stopped. */
+    public CompletableFuture<Vitals> vitals() {
+        return CompletableFuture.supplyAsync(node::vitals, loop);
+    }
+
+    /** Why this is not a caught-up voter that can serve a linearizable read, if it is not. Completes as {@link #vitals} does. */
+    public CompletableFuture<Optional<String>> whyNotReady() {
+        var answer = new CompletableFuture<Optional<String>>();
+        loop.execute(() -> node.checkReady(why -> answer.complete(Optional.ofNullable(why))));
+        return answer;
     }
 
     /** Completes on {@link #close}, or fails with the reason if the node stops by itself, as on a failed sync. */

@@ -11,6 +11,7 @@ import io.quorate.server.core.NodeSettings;
 import io.quorate.server.core.calls.CallLimits;
 import io.quorate.server.core.state.Retention;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -35,6 +36,7 @@ public final class ServerSettings {
     private final Path dataDir;
     private final Address listen;
     private final boolean insecure;
+    private final @Nullable Tls tls;
     private final NodeSettings node;
 
     private ServerSettings(Builder builder, Address listen) {
@@ -42,6 +44,7 @@ public final class ServerSettings {
         this.dataDir = builder.dataDir;
         this.listen = listen;
         this.insecure = builder.insecure;
+        this.tls = builder.tls;
         long sessionMs = builder.sessionTimeout.toMillis();
         this.node = new NodeSettings(
                 builder.voters,
@@ -71,6 +74,11 @@ public final class ServerSettings {
         return listen;
     }
 
+    @Nullable
+    Tls tls() {
+        return tls;
+    }
+
     boolean insecure() {
         return insecure;
     }
@@ -90,6 +98,7 @@ public final class ServerSettings {
         private Duration logRetention = Duration.ofDays(7);
         private long logRetentionBytes = 512L << 20;
         private boolean insecure;
+        private @Nullable Tls tls;
 
         private Builder(int nodeId, SortedMap<Integer, Address> voters, Path dataDir) {
             this.nodeId = nodeId;
@@ -131,7 +140,13 @@ public final class ServerSettings {
             return this;
         }
 
-        /** Allows listening beyond loopback, where anyone who can connect can change anything. */
+        /** Mutual TLS with peers and callers, or null for none. */
+        public Builder tls(@Nullable Tls tls) {
+            this.tls = tls;
+            return this;
+        }
+
+        /** Allows listening beyond loopback without TLS, where anyone who can connect can change anything. */
         public Builder insecure(boolean insecure) {
             this.insecure = insecure;
             return this;

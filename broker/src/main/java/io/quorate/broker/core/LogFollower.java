@@ -10,6 +10,7 @@ import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.Messages;
 import io.quorate.proto.api.CommittedBatch;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.FollowRequest;
 import io.quorate.proto.api.LogUpdate;
 import io.quorate.proto.api.NodeStatus;
@@ -81,6 +82,10 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
             uplink.ping();
         }
         uplink.tick();
+        Failure refusal = everInTouch ? null : uplink.takeRefusal();
+        if (refusal != null) {
+            throw new ConfigurationException(refusal.getReason() + ": " + refusal.getMessage());
+        }
         if (!complained && ageMs() >= COMPLAIN_AFTER_MS) {
             complained = true;
             String why = uplink.whyOutOfTouch();

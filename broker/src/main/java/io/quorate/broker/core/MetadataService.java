@@ -46,7 +46,9 @@ final class MetadataService {
 
     Endpoint<?, ?> endpoint() {
         return new Endpoint<>(
-                BrokerMetadataGrpc.getDescribeMethod(), link -> new MetadataStream(link, scheduler, pacer, this));
+                BrokerMetadataGrpc.getDescribeMethod(),
+                Endpoint.EVERY_ROLE,
+                (link, caller) -> new MetadataStream(link, scheduler, pacer, this));
     }
 
     /** Takes each change of the cache from when that is fit to be served. */

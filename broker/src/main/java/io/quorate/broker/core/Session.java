@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.metadata.Broker;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Uuids;
@@ -160,7 +161,8 @@ final class Session {
                 .setIncarnationId(incarnationId)
                 .setHost(profile.address().host())
                 .setPort(profile.address().port())
-                .setRack(profile.rack());
+                .setRack(profile.rack())
+                .addFeatures(FormatLevel.supported());
         previousEpoch.ifPresent(register::setPreviousEpoch);
         send(Write.newBuilder().setRegisterBroker(register), this::onRegistration);
     }

@@ -1,9 +1,13 @@
 package io.quorate.cli.run;
 
+import io.quorate.broker.QuorateBroker;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Logging;
 import io.quorate.cli.console.StopSignal;
 import io.quorate.cli.options.ConfigFile;
+import io.quorate.cli.options.TlsOption;
+import io.quorate.server.QuorateServer;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -12,16 +16,25 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The life of a node's process: start, serve until told to stop or until the node gives up, and close. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public abstract class NodeCommand implements Runnable {
     /** For a node that must not outlive its parent, whose end of the pipe closes however it dies. */
     public static final String STOP_WITH_STDIN = "--stop-with-stdin";
 
     record Started(CompletableFuture<Void> stopped, Runnable close) {}
 
-    @Option(names = "--insecure", description = "Allow listening beyond loopback, where anyone can then connect.")
+    @Mixin
+    private TlsOption tlsOption;
+
+    /** Loaded before {@link #prepare}. */
+    @Nullable
+    Tls tls;
+
+    @Option(names = "--insecure", description = "Allow listening beyond loopback without TLS, open to anyone.")
     boolean insecure;
 
     /** Already read by {@link ConfigFile}. */
@@ -38,8 +51,17 @@ public abstract class NodeCommand implements Runnable {
     /** Checks the settings, and returns the way to start the node. */
     abstract Supplier<Started> prepare();
 
+    final Started started(QuorateServer server) {
+        return new Started(server.stopped(), server::close);
+    }
+
+    final Started started(QuorateBroker broker) {
+        return new Started(broker.stopped(), broker::close);
+    }
+
     @Override
     public final void run() {
+        tls = tlsOption.load();
         Supplier<Started> start = CommandFailure.checking(this::prepare);
         CompletableFuture<Void> told = StopSignal.listen();
         Logging.toStderr();

@@ -43,14 +43,11 @@ final class RunBroker extends NodeCommand {
     @Override
     Supplier<Started> prepare() {
         BrokerSettings.Builder builder =
-                BrokerSettings.builder(id, listen, quorum.addresses()).insecure(insecure);
+                BrokerSettings.builder(id, listen, quorum.addresses()).tls(tls).insecure(insecure);
         Optional.ofNullable(advertise).ifPresent(builder::advertise);
         Optional.ofNullable(rack).ifPresent(builder::rack);
         Optional.ofNullable(dataDir).ifPresent(builder::dataDir);
         BrokerSettings settings = builder.build();
-        return () -> {
-            QuorateBroker broker = QuorateBroker.start(settings);
-            return new Started(broker.stopped(), broker::close);
-        };
+        return () -> started(QuorateBroker.start(settings));
     }
 }

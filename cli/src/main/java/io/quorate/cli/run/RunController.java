@@ -57,7 +57,7 @@ final class RunController extends NodeCommand {
     @Override
     Supplier<Started> prepare() {
         ServerSettings.Builder builder =
-                ServerSettings.builder(id, voters.byId(), dataDir).insecure(insecure);
+                ServerSettings.builder(id, voters.byId(), dataDir).tls(tls).insecure(insecure);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
         Optional.ofNullable(electionTimeout).ifPresent(builder::electionTimeout);
@@ -65,9 +65,6 @@ final class RunController extends NodeCommand {
         Optional.ofNullable(logRetention).ifPresent(builder::logRetention);
         Optional.ofNullable(logRetentionSize).map(ByteSize::bytes).ifPresent(builder::logRetentionBytes);
         ServerSettings settings = builder.build();
-        return () -> {
-            QuorateServer server = QuorateServer.start(settings);
-            return new Started(server.stopped(), server::close);
-        };
+        return () -> started(QuorateServer.start(settings));
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Controllers {
     private final List<Address> named;
     private Map<Integer, String> advertised = Map.of();
+    private long advertisedVersion;
     private Map<Integer, Address> learned = Map.of();
     private @Nullable History history;
     private long offset = -1;
@@ -70,8 +71,9 @@ public final class Controllers {
         }
         history = status.getHistory();
         sawOffset(status.getOffset());
-        if (!advertised.equals(status.getControllersMap())) {
+        if (status.getControllersVersion() >= advertisedVersion && !advertised.equals(status.getControllersMap())) {
             advertised = status.getControllersMap();
+            advertisedVersion = status.getControllersVersion();
             learned = new TreeMap<>(Maps.transformValues(advertised, Address::parse));
         }
         return null;

@@ -184,6 +184,10 @@ final class Lane implements Uplink.Listener<Replies> {
             call.parts.add(reply.getAnswer());
             call.onOutcome.accept(
                     Reply.newBuilder().setAnswer(Answers.merge(call.parts)).build());
+        } else if (reply.hasFailure() && call.isUnsettled()) {
+            call.onOutcome.accept(failure(
+                    Reason.OUTCOME_UNKNOWN,
+                    reply.getFailure().getMessage() + " An earlier attempt may have made the change."));
         } else {
             call.onOutcome.accept(reply);
         }
@@ -192,6 +196,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private static boolean isWorthRetrying(PendingCall call, Reason reason) {
         return switch (reason) {
             case QUORUM_UNAVAILABLE, BUSY, OUTCOME_UNKNOWN, WAIT_TIMED_OUT -> true;
+            case VOTER_CATCHING_UP -> call.inDoubt;
             // With no earlier attempt to have forgotten, the offset that we gave was merely old.
             case OUTCOME_FORGOTTEN -> !call.inDoubt;
             default -> false;
@@ -216,6 +221,10 @@ final class Lane implements Uplink.Listener<Replies> {
 
     void tick() {
         long nowMs = scheduler.monotonicMs();
+        Failure refusal = pending.isEmpty() ? null : uplink.takeRefusal();
+        while (refusal != null && !pending.isEmpty()) {
+            giveUp(oldest(), refusal.getReason(), refusal.getMessage());
+        }
         while (!pending.isEmpty() && Math.max(oldest().deadlineMs, queueMovedAtMs + context.timeoutMs()) <= nowMs) {
             giveUp(oldest(), "Gave up after %d ms. %s".formatted(context.timeoutMs(), whyStuck(oldest())));
         }
@@ -246,6 +255,10 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     private void giveUp(PendingCall call, String why) {
+        giveUp(call, call.awaitsBrokers() ? Reason.WAIT_TIMED_OUT : Reason.QUORUM_UNAVAILABLE, why);
+    }
+
+    private void giveUp(PendingCall call, Reason reason, String why) {
         pending.remove(call.id);
         if (call.inFlight) {
             inFlight--;
@@ -254,7 +267,7 @@ final class Lane implements Uplink.Listener<Replies> {
         call.onOutcome.accept(
                 call.inDoubt
                         ? failure(Reason.OUTCOME_UNKNOWN, why + " The change may or may not have been made.")
-                        : failure(call.awaitsBrokers() ? Reason.WAIT_TIMED_OUT : Reason.QUORUM_UNAVAILABLE, why));
+                        : failure(reason, why));
     }
 
     private PendingCall oldest() {

@@ -53,6 +53,11 @@ final class PendingCall {
         return attempt.build();
     }
 
+    /** A change of voters has no receipt, so the refusal of one attempt says nothing of an earlier one. */
+    boolean isUnsettled() {
+        return inDoubt && request.hasChangeQuorum();
+    }
+
     boolean awaitsBrokers() {
         return request.hasAwaitBrokers();
     }

@@ -2,7 +2,11 @@ package io.quorate.client.core;
 
 import com.google.common.base.Throwables;
 import io.grpc.Status;
+import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Reason;
+import io.quorate.transport.Address;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Says why a link ended, in words that can follow its address. */
 public final class Statuses {
@@ -21,5 +25,21 @@ public final class Statuses {
                         .lines()
                         .findFirst()
                         .orElse("");
+    }
+
+    /** The failure to report if the link ended over the caller's or the server's certificate, or null. */
+    public static @Nullable Failure refusalIn(Status reason, Address address) {
+        Reason refused = switch (reason.getCode()) {
+            case UNAUTHENTICATED -> Reason.AUTHENTICATION_FAILED;
+            case PERMISSION_DENIED -> Reason.CLUSTER_AUTHORIZATION_FAILED;
+            default -> null;
+        };
+        return refused == null
+                ? null
+                : Failure.newBuilder()
+                        .setReason(refused)
+                        .setMessage(address + ": "
+                                + String.valueOf(reason.getDescription()).replaceFirst("^[A-Z_]+: ", ""))
+                        .build();
     }
 }

@@ -5,12 +5,15 @@ import static com.google.common.base.Verify.verifyNotNull;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.NodeStatuses;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
 import io.quorate.transport.Link;
 import io.quorate.transport.Ticker;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +66,7 @@ public final class Uplink<Q, R> {
     private boolean wanted;
     private long dialAtMs;
     private final Map<Address, String> problems = new LinkedHashMap<>();
+    private final Map<Address, Failure> refusals = new HashMap<>();
 
     public Uplink(Protocol<Q, R> protocol, Preference preference, ClientContext context, Listener<R> listener) {
         this.protocol = protocol;
@@ -152,6 +156,23 @@ public final class Uplink<Q, R> {
                         "; ", "No controller can be reached (", "). Check the address, and that it is running."));
     }
 
+    /**
+     * Why trying on is no use, or null: every controller has turned this caller's certificate away. That is then
+     * forgotten, since the certificate may be replaced.
+     */
+    public @Nullable Failure takeRefusal() {
+        if (current != null || refusals.isEmpty() || !refusals.keySet().containsAll(addresses())) {
+            return null;
+        }
+        Failure refusal = refusals.get(addresses().iterator().next());
+        refusals.clear();
+        return refusal;
+    }
+
+    private Collection<Address> addresses() {
+        return preference == Preference.NAMED ? controllers.named() : controllers.all();
+    }
+
     public void tick() {
         long nowMs = clock.nowMs();
         if (wanted && current != null && nowMs - current.heardAtMs >= patienceMs / 2) {
@@ -179,10 +200,8 @@ public final class Uplink<Q, R> {
     }
 
     private Stream<Address> worthTrying(int rank) {
-        Stream<Address> addresses = (preference == Preference.NAMED ? controllers.named() : controllers.all())
-                .stream()
-                        .filter(address ->
-                                candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
+        Stream<Address> addresses = addresses().stream()
+                .filter(address -> candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
         Connection attached = current;
         // Silence may be the connection's fault alone, so its address is worth another try.
         if (attached == null || rank == SILENT) {
@@ -260,6 +279,7 @@ public final class Uplink<Q, R> {
             current = this;
             dialAtMs = 0;
             problems.clear();
+            refusals.clear();
             rotation.forgive(address);
             listener.onStreamChanged();
             return true;
@@ -274,6 +294,12 @@ public final class Uplink<Q, R> {
 
         @Override
         public void onClosed(Status reason) {
+            Failure refusal = Statuses.refusalIn(reason, address);
+            if (refusal == null) {
+                refusals.remove(address);
+            } else {
+                refusals.put(address, refusal);
+            }
             fail(Statuses.describe(reason));
         }
 

@@ -64,7 +64,10 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     }
 
     void tick() {
-        if (paused) {
+        Failure refusal = uplink.takeRefusal();
+        if (refusal != null) {
+            fail(refusal.getReason(), refusal.getMessage());
+        } else if (paused) {
             inTouchAtMs = clock.nowMs();
         } else if (clock.nowMs() - inTouchAtMs > timeoutMs) {
             fail(Reason.QUORUM_UNAVAILABLE, "Gave up after %d ms. %s".formatted(timeoutMs, whyStuck()));

@@ -44,7 +44,7 @@ public final class RoutingClient implements AutoCloseable {
     private final Router router;
 
     private RoutingClient(RoutingRules rules) {
-        router = new Router(rules, loop.environment());
+        router = new Router(rules, loop.environment(null));
         loop.onHalt(() -> {
             loop.halted().exceptionally(RoutingClient::logHalt).join();
             router.close();

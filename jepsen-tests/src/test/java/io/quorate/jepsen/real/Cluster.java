@@ -23,7 +23,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
@@ -44,11 +46,21 @@ final class Cluster implements AutoCloseable {
     final QuorateClient client;
     final BlockingClient admin;
 
+    /** Further options, by node id. */
+    IntFunction<List<Object>> controllerExtras = id -> List.of();
+
+    IntFunction<List<Object>> brokerExtras = id -> List.of();
+
     Cluster(Path directory, int size, String... controllerOptions) {
+        this(directory, size, UnaryOperator.identity(), controllerOptions);
+    }
+
+    Cluster(Path directory, int size, UnaryOperator<QuorateClient.Builder> clientOptions, String... controllerOptions) {
         this.directory = directory;
         this.controllerOptions = List.of(controllerOptions);
         IntStream.rangeClosed(1, size).forEach(id -> controllerAddresses.put(id, Ports.next()));
-        client = QuorateClient.builder(List.copyOf(controllerAddresses.values()))
+        client = clientOptions
+                .apply(QuorateClient.builder(List.copyOf(controllerAddresses.values())))
                 .timeout(PATIENCE)
                 .build();
         admin = client.blocking();
@@ -109,6 +121,7 @@ final class Cluster implements AutoCloseable {
         var arguments = new ArrayList<Object>(
                 List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
         arguments.addAll(controllerOptions);
+        arguments.addAll(controllerExtras.apply(id));
         controllers.put(id, run(arguments.toArray()));
     }
 
@@ -120,25 +133,27 @@ final class Cluster implements AutoCloseable {
         eventually(() -> assertThat(status().getMembersList()).allMatch(QuorumStatus.Member::getReachable));
     }
 
+    void startBroker(int id) {
+        var arguments = new ArrayList<Object>(List.of(
+                "run",
+                "broker",
+                "--id",
+                id,
+                "--listen",
+                brokerAddress(id),
+                "--quorum",
+                quorum(),
+                "--rack",
+                "rack-" + id % 3,
+                "--data-dir",
+                directory.resolve("broker-" + id)));
+        arguments.addAll(brokerExtras.apply(id));
+        brokers.put(id, run(arguments.toArray()));
+    }
+
     /** Starts brokers, dealt over three racks, and waits until all of them are active. */
     void startBrokers(int... ids) {
-        for (int id : ids) {
-            brokers.put(
-                    id,
-                    run(
-                            "run",
-                            "broker",
-                            "--id",
-                            id,
-                            "--listen",
-                            brokerAddress(id),
-                            "--quorum",
-                            quorum(),
-                            "--rack",
-                            "rack-" + id % 3,
-                            "--data-dir",
-                            directory.resolve("broker-" + id)));
-        }
+        Arrays.stream(ids).forEach(this::startBroker);
         for (int id : ids) {
             eventually(() -> assertThat(cacheOf(id).getBrokersList())
                     .anyMatch(broker -> broker.getId() == id && broker.getState() == BrokerInfo.State.ACTIVE));

@@ -5,20 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.grpc.ManagedChannel;
-import io.grpc.ManagedChannelBuilder;
-import io.grpc.StatusException;
+import io.quorate.client.ChangeStream;
 import io.quorate.metadata.ConfigResources;
-import io.quorate.proto.Messages;
 import io.quorate.proto.api.AlterConfigs;
-import io.quorate.proto.api.CommittedBatch;
+import io.quorate.proto.api.Change;
+import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.ConfigEdit;
-import io.quorate.proto.api.FollowRequest;
-import io.quorate.proto.api.LogUpdate;
-import io.quorate.proto.api.QuorumGrpc;
-import io.quorate.proto.log.Batch;
-import io.quorate.proto.log.ConfigRecord;
-import io.quorate.transport.Address;
+import io.quorate.proto.api.Watch;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -26,7 +19,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Keeps config writes in flight, each with a value of its own, and then audits the log for them. */
@@ -84,39 +76,23 @@ final class WriteLoad {
     /** Checks that the log holds every write exactly once, at the offset that was acknowledged. */
     void audit() {
         var logged = new HashMap<String, Long>();
-        readLog(cluster.status().getOffset(), batch -> {
-            ConfigRecord config = batch.getRecords(0).getConfig();
-            if (config.getKey().equals(KEY)) {
-                verify(logged.put(config.getValue(), batch.getBaseOffset()) == null, "%s was applied twice", config);
+        long endOffset = cluster.status().getOffset();
+        try (ChangeStream changes = cluster.admin.watch(
+                Watch.newBuilder().setAfterOffset(startOffset).build())) {
+            for (long offset = startOffset; offset < endOffset; ) {
+                ChangeBatch batch = changes.next();
+                offset = batch.getOffset();
+                batch.getChangesList().stream()
+                        .map(Change::getConfig)
+                        .filter(config -> config.getKey().equals(KEY))
+                        .forEach(config -> verify(
+                                logged.put(config.getValue(), batch.getOffset()) == null,
+                                "%s was applied twice",
+                                config));
             }
-        });
-        assertThat(Maps.difference(logged, acknowledged).toString()).isEqualTo("equal");
-    }
-
-    private void readLog(long throughOffset, Consumer<Batch> reader) {
-        Address address = cluster.controllerAddress(cluster.leader());
-        ManagedChannel channel = ManagedChannelBuilder.forAddress(address.host(), address.port())
-                .usePlaintext()
-                .build();
-        try {
-            var stream = QuorumGrpc.newBlockingV2Stub(channel)
-                    .withDeadlineAfter(Cluster.PATIENCE)
-                    .follow();
-            stream.write(FollowRequest.newBuilder().setAfterOffset(startOffset).build());
-            for (long offset = startOffset; offset < throughOffset; ) {
-                LogUpdate update = stream.read();
-                verify(!update.hasImageChunk(), "the log was trimmed");
-                for (CommittedBatch committed : update.getBatchesList()) {
-                    Batch batch = Messages.parse(Batch.parser(), committed.getBatch());
-                    verify(batch.getBaseOffset() == offset + 1, "a gap after offset %s", offset);
-                    offset += batch.getRecordsCount();
-                    reader.accept(batch);
-                }
-            }
-        } catch (InterruptedException | StatusException e) {
+        } catch (InterruptedException e) {
             throw new AssertionError(e);
-        } finally {
-            channel.shutdownNow();
         }
+        assertThat(Maps.difference(logged, acknowledged).toString()).isEqualTo("equal");
     }
 }

@@ -40,7 +40,9 @@ class PatienceTest {
         cluster.network.listen(
                 slow,
                 List.of(new Endpoint<>(
-                        QuorumGrpc.getPipelineMethod(), link -> answerOneEach(slow, link, TIMEOUT_MS / 2))));
+                        QuorumGrpc.getPipelineMethod(),
+                        Endpoint.EVERY_ROLE,
+                        (link, caller) -> answerOneEach(slow, link, TIMEOUT_MS / 2))));
         Calls calls = client(List.of(new Address("slow", 1)));
 
         IntStream.range(0, 10).forEach(i -> submit(calls));

@@ -2,6 +2,7 @@ package io.quorate.jepsen.sim;
 
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import io.quorate.proto.Principals;
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
@@ -118,7 +119,7 @@ final class SimNetwork {
             accepting.attach(server.process(), null);
             server.process().step(() -> {
                 accepting.transmit(0, dialling::establish);
-                accepting.listener = endpoint(server, method).accept().apply(accepting);
+                accepting.listener = endpoint(server, method).accept().apply(accepting, Principals.UNCHECKED);
             });
         });
         return dialling;

@@ -1,5 +1,7 @@
 package io.quorate.server.core;
 
+import io.quorate.proto.api.Principal;
+import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.raft.Effects;
 import io.quorate.raft.Raft;
@@ -7,6 +9,8 @@ import io.quorate.raft.replication.Progress;
 import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
+import io.quorate.server.core.observe.Observer;
+import io.quorate.server.core.observe.Vitals;
 import io.quorate.server.core.peers.Peers;
 import io.quorate.server.core.state.CommittedState;
 import io.quorate.server.core.state.Snapshots;
@@ -21,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +46,7 @@ public final class Node {
     private final Streams streams;
     private final Announcer announcer;
     private Consumer<Boolean> onCurrent = current -> {};
+    private Observer observer = Observer.NONE;
     private long streamedVersion;
     private @Nullable Runnable onHandedOver;
     private long handOverByMs;
@@ -68,7 +74,8 @@ public final class Node {
 
     public List<Endpoint<?, ?>> endpoints() {
         var endpoints = new ArrayList<Endpoint<?, ?>>(streams.endpoints());
-        endpoints.add(new Endpoint<>(PeerGrpc.getSendMethod(), peers::accept));
+        endpoints.add(new Endpoint<>(
+                PeerGrpc.getSendMethod(), Set.of(Principal.Role.CONTROLLER), (link, caller) -> peers.accept(link)));
         return endpoints;
     }
 
@@ -96,6 +103,36 @@ public final class Node {
         onHandedOver = done;
         handOverByMs = nowMs + timing.patienceMs();
         turn.request();
+    }
+
+    public void observe(Observer observer) {
+        this.observer = observer;
+    }
+
+    public Vitals vitals() {
+        return new Vitals(
+                view.quorum(),
+                view.role(),
+                state.image(),
+                handler.brokerLags(),
+                handler.queuedWrites(),
+                handler.queuedReads(),
+                raft.log().backlogBytes(),
+                streams.openCount(),
+                false);
+    }
+
+    /** Calls back with why this node should not be sent work, or with null once it has served a linearizable read as a voter. */
+    public void checkReady(Consumer<@Nullable String> then) {
+        if (!view.isCurrent()) {
+            then.accept(view.whyNotCurrent());
+        } else if (view.role() == QuorumStatus.Member.Role.LEARNER) {
+            then.accept("Controller %d is a learner, and not yet a voter."
+                    .formatted(raft.self().getNodeId()));
+        } else {
+            handler.afterReadBarrier(
+                    clock.nowMs(), failure -> then.accept(failure == null ? null : failure.getMessage()));
+        }
     }
 
     /** For checkers to read, on the node's thread. */
@@ -137,6 +174,7 @@ public final class Node {
     }
 
     private void written() {
+        observer.synced(0);
         raft.written();
         turn.request();
     }

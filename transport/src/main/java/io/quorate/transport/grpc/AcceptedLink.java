@@ -3,6 +3,7 @@ package io.quorate.transport.grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status;
+import io.quorate.proto.Principals;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
 
@@ -21,7 +22,7 @@ final class AcceptedLink<Q, R> extends GrpcLink<R, Q> {
         var link = new AcceptedLink<>(loop, call);
         call.setOnReadyThreshold(WRITABLE_BELOW_BYTES);
         call.sendHeaders(new Metadata());
-        loop.run(() -> link.listen(endpoint.accept().apply(link)));
+        loop.run(() -> link.listen(endpoint.accept().apply(link, Principals.UNCHECKED)));
         return link.new Events();
     }
 

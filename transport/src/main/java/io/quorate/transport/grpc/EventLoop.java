@@ -8,12 +8,14 @@ import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
+import io.quorate.transport.tls.Tls;
 import java.security.SecureRandom;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A Netty event loop as a core's thread, so that a message is read, acted on and answered with no hand-off. */
 public final class EventLoop implements Scheduler, AutoCloseable {
@@ -42,7 +44,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     }
 
     /** A core's surroundings on this loop, with real sockets and chance. */
-    public Environment environment() {
+    public Environment environment(@Nullable Tls tls) {
         return new Environment(this, new GrpcDialer(this), new SplittableRandom(new SecureRandom().nextLong()));
     }
 

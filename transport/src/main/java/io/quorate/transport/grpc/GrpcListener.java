@@ -15,6 +15,7 @@ import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.quorate.transport.Address;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -58,6 +59,7 @@ public final class GrpcListener {
     public static void start(
             EventLoop loop,
             InetSocketAddress socket,
+            @Nullable Tls tls,
             List<Endpoint<?, ?>> endpoints,
             List<ServerServiceDefinition> others,
             Executor othersExecutor) {

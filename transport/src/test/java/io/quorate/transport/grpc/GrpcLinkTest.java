@@ -79,7 +79,7 @@ class GrpcLinkTest {
     void g2ANewLinkDoesNotWaitOutTheBackOffOfEarlierFailures() throws Exception {
         for (int i = 0; i < 20; i++) {
             var refused = new Heard<LogUpdate>();
-            client.execute(() -> client.environment().dialer().dial(address, METHOD, refused));
+            client.execute(() -> client.environment(null).dialer().dial(address, METHOD, refused));
             assertThat(refused.closed.get().getCode()).isEqualTo(Status.Code.UNAVAILABLE);
         }
         listen();
@@ -145,7 +145,8 @@ class GrpcLinkTest {
         GrpcListener.start(
                 server,
                 GrpcListener.resolve(address, false),
-                List.of(new Endpoint<>(METHOD, link -> {
+                null,
+                List.of(new Endpoint<>(METHOD, Endpoint.EVERY_ROLE, (link, caller) -> {
                     accepted.complete(link);
                     return serverHeard;
                 })),
@@ -155,7 +156,7 @@ class GrpcLinkTest {
 
     private Link<FollowRequest> dial() {
         return CompletableFuture.supplyAsync(
-                        () -> client.environment().dialer().dial(address, METHOD, clientHeard), client)
+                        () -> client.environment(null).dialer().dial(address, METHOD, clientHeard), client)
                 .join();
     }
 

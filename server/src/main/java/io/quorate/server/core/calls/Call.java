@@ -2,6 +2,7 @@ package io.quorate.server.core.calls;
 
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -13,6 +14,10 @@ import java.util.function.Supplier;
 
 /** A request that has yet to get its one outcome. */
 record Call(Caller caller, Request request, long arrivedAtMs) {
+    Principal principal() {
+        return caller.principalOf(request);
+    }
+
     void succeed(WriteResult result) {
         reply(Reply.newBuilder().setResult(result));
     }

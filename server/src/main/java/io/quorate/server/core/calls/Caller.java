@@ -1,5 +1,6 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import java.util.Iterator;
@@ -8,6 +9,9 @@ import java.util.Iterator;
 public interface Caller {
     /** Whether this is another controller, whose calls go no further. */
     boolean isForwarder();
+
+    /** Who makes that request. */
+    Principal principalOf(Request request);
 
     /** Tells this stream from others, so that a broker whose heartbeats it carries can be fenced soon after it breaks. */
     long streamId();

@@ -6,9 +6,11 @@ import io.grpc.Status;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.RequestKinds;
 import io.quorate.proto.api.History;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.proto.raft.Replica;
@@ -75,7 +77,13 @@ final class Forwarder implements Link.Listener<Replies> {
             return false;
         }
         inFlight.put(++nextCallId, call);
-        batcher.add(call.request().toBuilder().setCallId(nextCallId).build(), link::send);
+        Request.Builder request =
+                call.request().toBuilder().setCallId(nextCallId).clearForwardedFor();
+        Principal principal = call.principal();
+        batcher.add(
+                (principal.getRole() == Principal.Role.UNCHECKED ? request : request.setForwardedFor(principal))
+                        .build(),
+                link::send);
         return true;
     }
 

@@ -1,7 +1,10 @@
 package io.quorate.server.core.calls;
 
+import com.google.common.collect.Maps;
 import io.quorate.controller.Controller;
 import io.quorate.controller.Decision;
+import io.quorate.metadata.Refusal;
+import io.quorate.metadata.access.Permissions;
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
@@ -14,6 +17,7 @@ import io.quorate.server.core.state.CommittedState;
 import io.quorate.server.core.state.Receipts;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One term's work as leader: decides writes, and holds each answer until what it rests on is certain. */
@@ -61,7 +65,7 @@ final class Leadership {
         bytesBeforeTurn = tip.proposedBytes();
         Decision.Append chore = hasRoom() ? controller.nextChore(tip.image(), nowMs) : null;
         if (chore != null) {
-            tip.append(chore.cause(), chore.records(), null);
+            tip.append("", chore.cause(), chore.records(), null);
             bytesBeforeTurn = tip.proposedBytes();
         }
         return chore != null;
@@ -80,7 +84,7 @@ final class Leadership {
     void write(Call call, long nowMs) {
         Write write = call.request().getWrite();
         if (write.getDryRun()) {
-            confirm(call, outcomeOf(decide(write, nowMs)));
+            confirm(call, outcomeOf(decide(call, nowMs)));
             return;
         }
         Reply.Builder known = write.hasId() ? knownOutcome(write.getId()) : null;
@@ -88,10 +92,14 @@ final class Leadership {
             confirm(call, known);
             return;
         }
-        Decision decision = decide(write, nowMs);
+        Decision decision = decide(call, nowMs);
+        String author = call.principal().getName();
         if (decision instanceof Decision.Append append) {
             tip.append(
-                    append.cause(), append.records(), write.hasId() ? receipt(write.getId(), append.result()) : null);
+                    author,
+                    append.cause(),
+                    append.records(),
+                    write.hasId() ? receipt(write.getId(), append.result()) : null);
             written.add(new Held(call, outcomeOf(decision), tip.index(), 0));
             return;
         }
@@ -131,6 +139,12 @@ final class Leadership {
         }
     }
 
+    Map<Integer, Long> brokerLags() {
+        return Maps.transformValues(
+                controller.reportedOffsets(tip.image()),
+                reported -> Math.max(0, committed.image().offset() - reported));
+    }
+
     long awaitedOffset() {
         return waits.highestOffset();
     }
@@ -139,9 +153,22 @@ final class Leadership {
         waits.expire(arrivedBeforeMs);
     }
 
-    private Decision decide(Write write, long nowMs) {
+    /** Whether the caller may make a call other than a write. If not, it is told so. */
+    boolean admits(Call call) {
         try {
-            return controller.decide(tip.image(), write, nowMs);
+            Permissions.require(call.principal(), call.request(), tip.image());
+            return true;
+        } catch (Refusal refusal) {
+            confirm(call, Reply.newBuilder().setFailure(refusal.failure()));
+            return false;
+        }
+    }
+
+    /** Reached only by a write with no receipt: one that was done stays done, though its author has lost the right since. */
+    private Decision decide(Call call, long nowMs) {
+        try {
+            Permissions.require(call.principal(), call.request(), tip.image());
+            return controller.decide(tip.image(), call.request().getWrite(), nowMs);
         } catch (RuntimeException e) {
             return new Decision.Refuse(Failures.of(e));
         }

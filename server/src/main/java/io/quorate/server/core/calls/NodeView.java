@@ -1,7 +1,7 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.NodeStatuses;
-import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.raft.Founding;
@@ -51,8 +51,31 @@ public final class NodeView {
         return raft.leader() != null && !raft.isStalled(clock.nowMs()) && !isTakingSnapshot();
     }
 
+    public QuorumStatus.Member.Role role() {
+        return raft.isLeader()
+                ? QuorumStatus.Member.Role.LEADER
+                : raft.founding() != null && raft.isSettledVoter(raft.self())
+                        ? QuorumStatus.Member.Role.FOLLOWER
+                        : QuorumStatus.Member.Role.LEARNER;
+    }
+
+    /** The committed one. */
+    public MetadataImage image() {
+        return state.image();
+    }
+
     boolean isTakingSnapshot() {
         return raft.isReceivingSnapshot() || state.isOutrun();
+    }
+
+    public String whyNotCurrent() {
+        int nodeId = raft.self().getNodeId();
+        if (isTakingSnapshot()) {
+            return "Controller %d is catching up by snapshot. Ask another.".formatted(nodeId);
+        }
+        return raft.isStalled(clock.nowMs())
+                ? "The disk of controller %d hangs. Ask another.".formatted(nodeId)
+                : whyLeaderless();
     }
 
     /** Why a call could not get the leader's part done. */
@@ -74,13 +97,14 @@ public final class NodeView {
         addresses.forEach((nodeId, address) -> status.putControllers(nodeId, address.toString()));
         Founding founding = raft.founding();
         if (founding != null) {
-            status.setHistory(founding.getHistory());
+            status.setHistory(founding.getHistory())
+                    .addAllAncestors(founding.getOrigin().getAncestorsList());
         }
         Replica leader = raft.leader();
         return (leader == null ? status : status.setLeaderId(leader.getNodeId())).build();
     }
 
-    Answer quorum() {
+    public QuorumStatus quorum() {
         NodeStatus own = status();
         var quorum = QuorumStatus.newBuilder()
                 .setOffset(own.getOffset())
@@ -89,7 +113,7 @@ public final class NodeView {
                 .setTerm(own.getTerm());
         addresses.forEach((nodeId, address) ->
                 quorum.addMembers(member(nodeId, quorum.getLeaderId()).setAddress(address.toString())));
-        return Answer.newBuilder().setQuorumStatus(quorum).build();
+        return quorum.build();
     }
 
     private QuorumStatus.Member.Builder member(int nodeId, int leaderId) {

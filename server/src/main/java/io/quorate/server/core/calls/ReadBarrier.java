@@ -1,8 +1,10 @@
 package io.quorate.server.core.calls;
 
 import io.quorate.controller.Controller;
+import io.quorate.proto.Principals;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.ListBrokers;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -19,6 +21,11 @@ record ReadBarrier(Consumer<@Nullable Failure> then) implements Caller {
     @Override
     public boolean isForwarder() {
         return false;
+    }
+
+    @Override
+    public Principal principalOf(Request request) {
+        return Principals.UNCHECKED;
     }
 
     @Override

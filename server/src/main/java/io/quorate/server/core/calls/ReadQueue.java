@@ -1,8 +1,16 @@
 package io.quorate.server.core.calls;
 
 import com.google.common.collect.Iterators;
+import io.quorate.metadata.ImageChunks;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Queries;
+import io.quorate.metadata.Refusal;
+import io.quorate.metadata.access.Permissions;
+import io.quorate.metadata.access.Visibility;
+import io.quorate.proto.NodeStatuses;
+import io.quorate.proto.api.Answer;
+import io.quorate.proto.api.Backup;
+import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.raft.Raft;
@@ -11,6 +19,8 @@ import io.quorate.server.core.state.CommittedState;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -43,16 +53,18 @@ final class ReadQueue {
         if (!isLinearizable(read) && state.image().offset() >= neededOffset) {
             serve(call);
         } else if (view.isTakingSnapshot()) {
-            call.fail(
-                    Reason.QUORUM_UNAVAILABLE,
-                    "Controller %d is catching up by snapshot. Ask another.".formatted(nodeId()));
-        } else if (forTicket.size() + forIndex.size() + forOffset.size() >= maxCalls) {
+            call.fail(Reason.QUORUM_UNAVAILABLE, view.whyNotCurrent());
+        } else if (size() >= maxCalls) {
             call.fail(Reason.BUSY, "Controller %d has %d reads waiting. Retry shortly.".formatted(nodeId(), maxCalls));
         } else if (isLinearizable(read)) {
             forTicket.add(new Waiting(call, raft.requestRead()));
         } else {
             forOffset.add(new Waiting(call, neededOffset));
         }
+    }
+
+    int size() {
+        return forTicket.size() + forIndex.size() + forOffset.size();
     }
 
     static boolean isLinearizable(Read read) {
@@ -93,11 +105,37 @@ final class ReadQueue {
     }
 
     private void serve(Call call) {
-        Read read = call.request().getRead();
         MetadataImage image = state.image();
-        call.answer(() -> read.hasDescribeQuorum()
-                ? Iterators.singletonIterator(view.quorum())
-                : Queries.answer(image, read, nodeId()));
+        call.answer(() -> {
+            Permissions.require(call.principal(), call.request(), image);
+            return new Visibility(call.principal(), image)
+                    .filter(answer(call.request().getRead(), image));
+        });
+    }
+
+    private Iterator<Answer> answer(Read read, MetadataImage image) {
+        return switch (read.getQueryCase()) {
+            case DESCRIBE_QUORUM ->
+                Iterators.singletonIterator(
+                        Answer.newBuilder().setQuorumStatus(view.quorum()).build());
+            case TAKE_BACKUP -> backup(image, view.status());
+            default -> Queries.answer(image, read, nodeId());
+        };
+    }
+
+    private static Iterator<Answer> backup(MetadataImage image, NodeStatus status) {
+        if (!status.hasHistory()) {
+            throw new Refusal(Reason.QUORUM_UNAVAILABLE, NodeStatuses.whyLeaderless(status));
+        }
+        return Iterators.transform(
+                ImageChunks.of(image),
+                chunk -> Answer.newBuilder()
+                        .setBackup(Backup.newBuilder()
+                                .setOffset(image.offset())
+                                .setHistory(status.getHistory())
+                                .addAllAncestors(chunk.getIndex() == 0 ? status.getAncestorsList() : List.of())
+                                .addImageChunks(chunk.toByteString()))
+                        .build());
     }
 
     private int nodeId() {

@@ -6,9 +6,12 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.quorate.controller.Controller;
+import io.quorate.metadata.access.Rights;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.History;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
@@ -24,6 +27,7 @@ import io.quorate.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +101,10 @@ public final class RequestHandler {
 
     private void enqueue(Call call, long nowMs) {
         Write write = call.request().getWrite();
-        if (leadership != null && write.hasHeartbeat() && !write.getDryRun()) {
+        if (leadership != null
+                && write.hasHeartbeat()
+                && !write.getDryRun()
+                && new Rights(call.principal(), state.image().acls()).has(Principal.Role.BROKER)) {
             // Counted on arrival: a broker is no less alive for our queue being long.
             Caller caller = call.caller();
             leadership.heard(
@@ -110,6 +117,19 @@ public final class RequestHandler {
         }
         forLeader.add(call);
         queuedBytes += call.request().getSerializedSize();
+    }
+
+    public int queuedWrites() {
+        return forLeader.size();
+    }
+
+    public int queuedReads() {
+        return reads.size();
+    }
+
+    /** Empty unless this node leads. */
+    public Map<Integer, Long> brokerLags() {
+        return leadership == null ? Map.of() : Map.copyOf(leadership.brokerLags());
     }
 
     public void callerGone(Caller caller, long nowMs) {
@@ -168,14 +188,17 @@ public final class RequestHandler {
                 && !leadership.isTurnSpent()
                 && scheduler.monotonicMs() < endMs) {
             Call call = dequeue();
-            if (call.caller().isGone()) {
+            if (call.caller().isGone() || (!call.request().hasWrite() && !leadership.admits(call))) {
                 continue;
             }
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
                 case AWAIT_BROKERS -> leadership.awaitBrokers(call);
                 case TRANSFER -> transfers.start(call, leadership, nowMs);
-                default -> leadership.confirm(call, Reply.newBuilder().setAnswer(view.quorum()));
+                default ->
+                    leadership.confirm(
+                            call,
+                            Reply.newBuilder().setAnswer(Answer.newBuilder().setQuorumStatus(view.quorum())));
             }
         }
         if (sweeping) {

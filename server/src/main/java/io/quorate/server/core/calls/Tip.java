@@ -69,13 +69,14 @@ final class Tip {
 
     /** Logs an outcome that changed nothing. */
     void append(Receipt.Builder receipt) {
-        append(Cause.RETRY_SETTLED, NO_OP, receipt);
+        append("", Cause.RETRY_SETTLED, NO_OP, receipt);
     }
 
-    void append(Cause cause, List<MetadataRecord> records, Receipt.@Nullable Builder receipt) {
+    void append(String author, Cause cause, List<MetadataRecord> records, Receipt.@Nullable Builder receipt) {
         var builder = Batch.newBuilder()
                 .setBaseOffset(image.offset() + 1)
                 .setTimestampMs(Math.max(scheduler.wallClockMs(), image.timestampMs()))
+                .setAuthor(author)
                 .setCause(cause)
                 .addAllRecords(records);
         Batch batch = (receipt == null ? builder : builder.setReceipt(receipt)).build();

@@ -61,6 +61,13 @@ public final class Receipts {
     private long forgottenThrough = -1;
     private long bytes;
 
+    /** For a restored cluster: any write that was first sent before that offset may have run, and never runs again. */
+    public static Receipts forgottenThrough(long offset) {
+        var receipts = new Receipts();
+        receipts.forgottenThrough = offset;
+        return receipts;
+    }
+
     public @Nullable Logged find(WriteId id) {
         Client client = clients.get(id.getClientId());
         return client == null ? null : client.bySequence.get(id.getSequence());

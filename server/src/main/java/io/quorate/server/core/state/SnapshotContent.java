@@ -14,9 +14,9 @@ import io.quorate.raft.store.StoreReader;
 import java.util.List;
 
 /** What a snapshot holds, and its encoding. */
-record SnapshotContent(MetadataImage image, Receipts receipts) {
+public record SnapshotContent(MetadataImage image, Receipts receipts) {
     /** Takes the receipts as they are now. The image is encoded as the chunks are asked for, on any thread. */
-    Iterable<ByteString> encode() {
+    public Iterable<ByteString> encode() {
         List<ReceiptsChunk> receiptChunks = receipts.toChunks();
 
         return () -> Iterators.concat(
@@ -34,7 +34,7 @@ record SnapshotContent(MetadataImage image, Receipts receipts) {
                                 .toByteString()));
     }
 
-    static SnapshotContent read(StoreReader store, SnapshotMeta snapshot) {
+    public static SnapshotContent read(StoreReader store, SnapshotMeta snapshot) {
         var image = new ImageLoader();
         var receipts = new Receipts();
         for (int i = 0; i < snapshot.getChunksCount(); i++) {

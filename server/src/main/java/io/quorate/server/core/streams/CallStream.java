@@ -1,8 +1,10 @@
 package io.quorate.server.core.streams;
 
 import io.grpc.Status;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
@@ -34,14 +36,16 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     private final Scheduler scheduler;
     private final long streamId;
     private final boolean forwarder;
+    private final Principal principal;
     private final Deque<Replying> replies = new ArrayDeque<>();
     private final Deque<Answering> answers = new ArrayDeque<>();
     private int openCalls;
     private long openBytes;
     private boolean lastReceived;
 
-    CallStream(Link<Replies> link, Streams streams, long streamId, boolean forwarder) {
+    CallStream(Link<Replies> link, Principal principal, Streams streams, long streamId, boolean forwarder) {
         super(link, streams);
+        this.principal = principal;
         this.handler = streams.handler();
         this.clock = streams.clock();
         this.scheduler = streams.scheduler();
@@ -88,6 +92,11 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     @Override
     public boolean isForwarder() {
         return forwarder;
+    }
+
+    @Override
+    public Principal principalOf(Request request) {
+        return forwarder && request.hasForwardedFor() ? request.getForwardedFor() : principal;
     }
 
     @Override

@@ -4,9 +4,11 @@ import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.common.base.VerifyException;
 import io.grpc.Status;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.TopicFanOut;
 import io.quorate.proto.api.CreateTopicsRequest;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -33,8 +35,8 @@ final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults
     private final Deque<TopicResult> results = new ArrayDeque<>();
     private @Nullable TopicFanOut fanOut;
 
-    CreateTopicsCall(Link<TopicResults> link, Streams streams) {
-        super(link, streams);
+    CreateTopicsCall(Link<TopicResults> link, Principal principal, Streams streams) {
+        super(link, principal, streams);
     }
 
     @Override

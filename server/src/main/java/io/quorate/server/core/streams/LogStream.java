@@ -1,6 +1,7 @@
 package io.quorate.server.core.streams;
 
 import io.quorate.metadata.ImageChunks;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.api.FollowRequest;
 import io.quorate.proto.api.LogUpdate;
 import io.quorate.proto.api.NodeStatus;

@@ -3,6 +3,8 @@ package io.quorate.server.core.streams;
 import com.google.protobuf.MessageLite;
 import io.grpc.Status;
 import io.quorate.controller.Controller;
+import io.quorate.proto.FailureStatus;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Request;
 import io.quorate.server.core.calls.Caller;
@@ -12,12 +14,14 @@ import io.quorate.transport.Pacer;
 /** The plain front: one gRPC call with one request, and none of the batching front's statuses. */
 abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, Caller, Pacer.Sender {
     final Link<R> link;
+    private final Principal principal;
     private final Streams streams;
     private final StallWatch stall;
     private boolean started;
     private boolean gone;
 
-    PlainCall(Link<R> link, Streams streams) {
+    PlainCall(Link<R> link, Principal principal, Streams streams) {
+        this.principal = principal;
         this.link = link;
         this.streams = streams;
         this.stall = new StallWatch(streams.clock().nowMs());
@@ -83,6 +87,11 @@ abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, 
     @Override
     public final boolean isForwarder() {
         return false;
+    }
+
+    @Override
+    public final Principal principalOf(Request request) {
+        return principal;
     }
 
     @Override

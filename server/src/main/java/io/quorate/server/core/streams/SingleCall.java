@@ -3,6 +3,8 @@ package io.quorate.server.core.streams;
 import com.google.protobuf.MessageLite;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import io.quorate.proto.FailureStatus;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
@@ -22,11 +24,12 @@ final class SingleCall<Q extends MessageLite, R> extends PlainCall<Q, R> {
 
     private SingleCall(
             Link<R> link,
+            Principal principal,
             Streams streams,
             boolean inParts,
             BiFunction<Request.Builder, Q, Request.Builder> wrap,
             Function<Reply, R> unwrap) {
-        super(link, streams);
+        super(link, principal, streams);
         this.inParts = inParts;
         this.wrap = wrap;
         this.unwrap = unwrap;
@@ -38,7 +41,10 @@ final class SingleCall<Q extends MessageLite, R> extends PlainCall<Q, R> {
             BiFunction<Request.Builder, Q, Request.Builder> wrap,
             Function<Reply, R> unwrap) {
         boolean inParts = !method.getType().serverSendsOneMessage();
-        return new Endpoint<>(method, link -> new SingleCall<>(link, streams, inParts, wrap, unwrap));
+        return new Endpoint<>(
+                method,
+                Endpoint.EVERY_ROLE,
+                (link, caller) -> new SingleCall<>(link, caller, streams, inParts, wrap, unwrap));
     }
 
     @Override

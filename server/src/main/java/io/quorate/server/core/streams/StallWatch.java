@@ -1,6 +1,7 @@
 package io.quorate.server.core.streams;
 
 import io.grpc.Status;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.api.Reason;
 
 /** Tells for how long a caller has not been reading. */

@@ -1,7 +1,9 @@
 package io.quorate.server.core.streams;
 
 import io.quorate.controller.Controller;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.api.AdminGrpc;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.QuorumGrpc;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
@@ -58,19 +60,40 @@ public final class Streams {
     public List<Endpoint<?, ?>> endpoints() {
         return List.of(
                 new Endpoint<>(
-                        QuorumGrpc.getPipelineMethod(), link -> add(new CallStream(link, this, ++lastStreamId, false))),
+                        QuorumGrpc.getPipelineMethod(),
+                        Endpoint.EVERY_ROLE,
+                        (link, caller) -> add(new CallStream(link, caller, this, ++lastStreamId, false))),
                 new Endpoint<>(
-                        PeerGrpc.getForwardMethod(), link -> add(new CallStream(link, this, ++lastStreamId, true))),
-                new Endpoint<>(QuorumGrpc.getFollowMethod(), link -> add(new LogStream(link, this))),
-                new Endpoint<>(QuorumGrpc.getWatchMethod(), link -> add(new WatchStream(link, this, maxOutOfTouchMs))),
-                new Endpoint<>(AdminGrpc.getCreateTopicsMethod(), link -> new CreateTopicsCall(link, this)),
+                        PeerGrpc.getForwardMethod(),
+                        Set.of(Principal.Role.CONTROLLER),
+                        (link, caller) -> add(new CallStream(link, caller, this, ++lastStreamId, true))),
+                new Endpoint<>(
+                        QuorumGrpc.getFollowMethod(),
+                        Set.of(Principal.Role.BROKER),
+                        (link, caller) -> add(new LogStream(link, this))),
+                new Endpoint<>(
+                        QuorumGrpc.getWatchMethod(),
+                        Endpoint.EVERY_ROLE,
+                        (link, caller) -> add(new WatchStream(link, caller, this, maxOutOfTouchMs))),
+                new Endpoint<>(
+                        AdminGrpc.getCreateTopicsMethod(),
+                        Endpoint.EVERY_ROLE,
+                        (link, caller) -> new CreateTopicsCall(link, caller, this)),
                 SingleCall.endpoint(AdminGrpc.getWriteMethod(), this, Request.Builder::setWrite, Reply::getResult),
                 SingleCall.endpoint(AdminGrpc.getReadMethod(), this, Request.Builder::setRead, Reply::getAnswer),
                 SingleCall.endpoint(AdminGrpc.getReadInPartsMethod(), this, Request.Builder::setRead, Reply::getAnswer),
                 SingleCall.endpoint(
                         AdminGrpc.getAwaitBrokersMethod(), this, Request.Builder::setAwaitBrokers, Reply::getResult),
                 SingleCall.endpoint(
-                        AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult));
+                        AdminGrpc.getTransferLeadershipMethod(), this, Request.Builder::setTransfer, Reply::getResult),
+                SingleCall.endpoint(
+                        AdminGrpc.getChangeQuorumMethod(), this, Request.Builder::setChangeQuorum, Reply::getResult),
+                SingleCall.endpoint(
+                        AdminGrpc.getVerifyQuorumMethod(), this, Request.Builder::setVerifyQuorum, Reply::getResult));
+    }
+
+    public int openCount() {
+        return open.size();
     }
 
     public void tick(long nowMs) {

@@ -1,10 +1,17 @@
 package io.quorate.server.core.streams;
 
 import io.grpc.Status;
+import io.quorate.metadata.Acls;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.Refusal;
+import io.quorate.metadata.access.Permissions;
+import io.quorate.metadata.access.Visibility;
+import io.quorate.proto.FailureStatus;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.NodeStatus;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.WatchRequest;
@@ -15,6 +22,7 @@ import io.quorate.transport.Turn;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +35,14 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     /** A watcher that has not read for this long gives up its image, and keeps only its position. */
     private static final long REST_AFTER_MS = 5000;
 
+    private final Principal principal;
     private final Streams streams;
     private final long maxOutOfTouchMs;
     private boolean started;
     private @Nullable ChangeCursor cursor;
     private Predicate<Change> filter = change -> true;
+    private List<String> namedTopics = List.of();
+    private @Nullable Acls permittedBy;
     private boolean reload;
 
     /** The batch that is being sent, and its changes that have yet to be. */
@@ -51,8 +62,9 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     private @Nullable Failure ending;
     private boolean endingSent;
 
-    WatchStream(Link<WatchUpdate> link, Streams streams, long maxOutOfTouchMs) {
+    WatchStream(Link<WatchUpdate> link, Principal principal, Streams streams, long maxOutOfTouchMs) {
         super(link, streams);
+        this.principal = principal;
         this.streams = streams;
         this.maxOutOfTouchMs = maxOutOfTouchMs;
         this.currentAtMs = streams.clock().nowMs();
@@ -84,6 +96,7 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
             Set<Change.Type> types = new HashSet<>(watch.getTypesList());
             filter = change -> (topics.isEmpty() || (change.hasTopic() && topics.contains(change.getTopic())))
                     && (types.isEmpty() || types.contains(change.getType()));
+            namedTopics = watch.getTopicsList();
             reload = watch.getReload();
             started = true;
             if (watch.hasAfterOffset()) {
@@ -155,7 +168,7 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
     @Nullable
     WatchUpdate nextBulk() {
         ChangeCursor from = cursor;
-        if (from == null || ending != null) {
+        if (from == null || ending != null || !isPermitted(from)) {
             return null;
         }
         var update = WatchUpdate.newBuilder();
@@ -180,6 +193,23 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
         return update.getBatchesCount() == 0 ? null : update.build();
     }
 
+    /** Asked whenever the ACLs have changed, once this node has reached the watcher's position. */
+    private boolean isPermitted(ChangeCursor from) {
+        MetadataImage image = streams.view().image();
+        if (image.offset() < Math.max(from.offset(), 0)) {
+            return false;
+        }
+        try {
+            if (!image.acls().isSameAs(permittedBy)) {
+                Permissions.requireDescribe(principal, namedTopics, image);
+                permittedBy = image.acls();
+            }
+        } catch (Refusal refusal) {
+            end(refusal.failure().getReason(), refusal.failure().getMessage());
+        }
+        return ending == null;
+    }
+
     /** Takes one step, and returns whether another may follow. */
     private boolean advance(ChangeCursor from) {
         ChangeCursor.Step step = from.next();
@@ -201,12 +231,15 @@ final class WatchStream extends ClientStream<WatchRequest, WatchUpdate> {
 
     private int addPart(WatchUpdate.Builder update, int maxBytes, long endMs) {
         ChangeBatch.Builder part = heading.toBuilder();
+        // By the present ACLs, also for changes long past.
+        var visibility = new Visibility(principal, streams.view().image());
         int bytes = 0;
         for (boolean room = true;
                 room && unsent.hasNext();
                 room = bytes < maxBytes && streams.scheduler().monotonicMs() < endMs) {
-            Change change = unsent.next();
-            if (filter.test(change)) {
+            Change next = unsent.next();
+            Change change = filter.test(next) ? visibility.filter(next) : null;
+            if (change != null) {
                 due = true;
                 part.addChanges(change);
                 bytes += change.getSerializedSize();

@@ -1,0 +1,6 @@
+package io.quorate.cli.certs;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "certs", description = "Make certificates for mutual TLS.")
+public final class CertsCommands {}

@@ -1,0 +1,5 @@
+/** Making certificates. */
+@NullMarked
+package io.quorate.cli.certs;
+
+import org.jspecify.annotations.NullMarked;
