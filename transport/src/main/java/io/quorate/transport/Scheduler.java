@@ -14,6 +14,11 @@ public interface Scheduler extends Executor {
     /** Never negative, and never goes back. */
     long monotonicMs();
 
+    /** The same clock, for measuring. */
+    default long monotonicNanos() {
+        return monotonicMs() * 1_000_000;
+    }
+
     /** For timestamps and retention alone: it may jump. */
     long wallClockMs();
 

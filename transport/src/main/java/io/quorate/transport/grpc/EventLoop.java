@@ -77,7 +77,12 @@ public final class EventLoop implements Scheduler, AutoCloseable {
 
     @Override
     public long monotonicMs() {
-        return (System.nanoTime() - startNanos) / 1_000_000;
+        return monotonicNanos() / 1_000_000;
+    }
+
+    @Override
+    public long monotonicNanos() {
+        return System.nanoTime() - startNanos;
     }
 
     @Override
