@@ -3,7 +3,7 @@ package io.quorate.transport.grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status;
-import io.quorate.proto.Principals;
+import io.quorate.proto.api.Principal;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
 
@@ -14,15 +14,20 @@ final class AcceptedLink<Q, R> extends GrpcLink<R, Q> {
     private final ServerCall<Q, R> call;
 
     private AcceptedLink(EventLoop loop, ServerCall<Q, R> call) {
-        super(loop);
+        super(loop, new Backlog(WRITABLE_BELOW_BYTES));
         this.call = call;
     }
 
     static <Q, R> ServerCall.Listener<Q> accept(EventLoop loop, Endpoint<Q, R> endpoint, ServerCall<Q, R> call) {
         var link = new AcceptedLink<>(loop, call);
-        call.setOnReadyThreshold(WRITABLE_BELOW_BYTES);
-        call.sendHeaders(new Metadata());
-        loop.run(() -> link.listen(endpoint.accept().apply(link, Principals.UNCHECKED)));
+        Principal caller = Callers.of(call);
+        Status refusal = Callers.refusal(caller, endpoint.roles());
+        if (refusal != null) {
+            link.close(refusal);
+        } else {
+            call.sendHeaders(new Metadata());
+            loop.run(() -> link.listen(endpoint.accept().apply(link, caller)));
+        }
         return link.new Events();
     }
 
@@ -38,7 +43,7 @@ final class AcceptedLink<Q, R> extends GrpcLink<R, Q> {
 
     @Override
     boolean requestFromCall() {
-        if (!call.isReady()) {
+        if (!writable()) {
             return false;
         }
         call.request(1);

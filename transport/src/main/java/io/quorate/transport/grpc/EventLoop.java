@@ -3,8 +3,7 @@ package io.quorate.transport.grpc;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
-import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
@@ -23,8 +22,9 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     private final EventLoopGroup group;
     private final CompletableFuture<Void> halted = new CompletableFuture<>();
 
+    @SuppressWarnings("deprecation") // Its successor is not in the older gRPC that a host program may pin.
     public EventLoop(String name) {
-        group = new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory(name, true), NioIoHandler.newFactory());
+        group = new NioEventLoopGroup(1, new DefaultThreadFactory(name, true));
     }
 
     /** Completes when the loop is closed, or fails with what a task threw. No task starts after that. */
@@ -45,7 +45,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
 
     /** A core's surroundings on this loop, with real sockets and chance. */
     public Environment environment(@Nullable Tls tls) {
-        return new Environment(this, new GrpcDialer(this), new SplittableRandom(new SecureRandom().nextLong()));
+        return new Environment(this, new GrpcDialer(this, tls), new SplittableRandom(new SecureRandom().nextLong()));
     }
 
     /** Has the core do its last work, and waits until it calls back or the loop halts. */

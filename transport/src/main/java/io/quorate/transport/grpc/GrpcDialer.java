@@ -1,21 +1,28 @@
 package io.quorate.transport.grpc;
 
+import com.google.common.base.Throwables;
 import io.grpc.CallOptions;
+import io.grpc.ChannelCredentials;
 import io.grpc.ClientCall;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import io.quorate.proto.api.Principal.Role;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
 import io.quorate.transport.Link;
+import io.quorate.transport.tls.Tls;
+import java.io.IOException;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Dials over gRPC. Used on its loop's thread alone, and its links close when the loop halts. */
 final class GrpcDialer implements Dialer {
@@ -23,25 +30,21 @@ final class GrpcDialer implements Dialer {
     private static final int WRITABLE_BELOW_BYTES = 16 << 20;
 
     private final EventLoop loop;
+    private final @Nullable Tls tls;
+    private final RefusalLog log;
+    private final Map<Role, ChannelCredentials> credentials = new EnumMap<>(Role.class);
     private final Set<DialledLink<?, ?>> open = new HashSet<>();
 
-    GrpcDialer(EventLoop loop) {
+    GrpcDialer(EventLoop loop, @Nullable Tls tls) {
         this.loop = loop;
+        this.tls = tls;
+        this.log = new RefusalLog(loop::monotonicMs);
         loop.onHalt(() -> List.copyOf(open).forEach(link -> link.close(Status.CANCELLED)));
     }
 
     @Override
     public <Q, R> Link<Q> dial(Address address, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
-        ManagedChannel channel = NettyChannelBuilder.forAddress(
-                        address.host(), address.port(), InsecureChannelCredentials.create())
-                .eventLoopGroup(loop.group())
-                .channelType(NioSocketChannel.class)
-                .executor(loop::submit)
-                .disableRetry()
-                .flowControlWindow(Tuning.WINDOW_BYTES)
-                .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
-                .build();
-        var link = new DialledLink<>(channel, method);
+        var link = new DialledLink<>(address, method, new Backlog(WRITABLE_BELOW_BYTES));
         open.add(link);
         link.call.start(link.new Events(), new Metadata());
         link.listen(listener);
@@ -49,14 +52,30 @@ final class GrpcDialer implements Dialer {
     }
 
     private final class DialledLink<Q, R> extends GrpcLink<Q, R> {
+        private final Address address;
         private final ManagedChannel channel;
         private final ClientCall<Q, R> call;
         private final boolean sendsOneMessage;
+        private @Nullable String refusal;
 
-        DialledLink(ManagedChannel channel, MethodDescriptor<Q, R> method) {
-            super(loop);
-            this.channel = channel;
-            this.call = channel.newCall(method, CallOptions.DEFAULT.withOnReadyThreshold(WRITABLE_BELOW_BYTES));
+        DialledLink(Address address, MethodDescriptor<Q, R> method, Backlog backlog) {
+            super(loop, backlog);
+            ChannelCredentials toServer =
+                    credentials.computeIfAbsent(GrpcTls.serverRoleFor(method), role -> GrpcTls.toServer(role, tls));
+            this.address = address;
+            this.channel = NettyChannelBuilder.forAddress(address.host(), address.port(), toServer)
+                    .eventLoopGroup(loop.group())
+                    .channelFactory(() -> {
+                        var socket = new NioSocketChannel();
+                        socket.pipeline().addFirst(new DialledWire(backlog, why -> refusal = why, tls, log));
+                        return socket;
+                    })
+                    .executor(loop::submit)
+                    .disableRetry()
+                    .flowControlWindow(Tuning.WINDOW_BYTES)
+                    .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+                    .build();
+            this.call = channel.newCall(method, CallOptions.DEFAULT);
             this.sendsOneMessage = method.getType().clientSendsOneMessage();
         }
 
@@ -85,7 +104,25 @@ final class GrpcDialer implements Dialer {
             channel.shutdownNow();
         }
 
+        private Status explain(Status status) {
+            if (refusal != null) {
+                log.warn("No connection with %s. %s".formatted(address, refusal));
+                return Status.UNAUTHENTICATED.withDescription(refusal);
+            }
+            // gRPC says UNKNOWN or INTERNAL for some of these, depending on the instant at which the socket closed.
+            Throwable cause = status.getCause();
+            return cause != null && Throwables.getRootCause(cause) instanceof IOException
+                    ? Status.UNAVAILABLE.withDescription(status.getDescription()).withCause(cause)
+                    : status;
+        }
+
         private final class Events extends ClientCall.Listener<R> {
+            /** A name may have several addresses, of which one refused and the next did not. */
+            @Override
+            public void onHeaders(Metadata headers) {
+                refusal = null;
+            }
+
             @Override
             public void onMessage(R message) {
                 received(message);
@@ -99,7 +136,7 @@ final class GrpcDialer implements Dialer {
             @Override
             public void onClose(Status status, Metadata trailers) {
                 closeCall(status);
-                ended(status);
+                ended(explain(status));
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.quorate.transport.grpc;
 
+import com.google.protobuf.MessageLite;
 import io.grpc.Status;
 import io.quorate.transport.Link;
 import java.util.function.Consumer;
@@ -8,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** What both ends of a gRPC call share: messages are asked for one at a time, and a closed link hears nothing. */
 abstract class GrpcLink<S, R> implements Link<S> {
     private final EventLoop loop;
+    private final Backlog backlog;
     private Link.@Nullable Listener<R> listener;
     private boolean messageRequested;
     private boolean paused;
     private boolean closed;
 
-    GrpcLink(EventLoop loop) {
+    GrpcLink(EventLoop loop, Backlog backlog) {
         this.loop = loop;
+        this.backlog = backlog;
     }
 
     abstract void sendOnCall(S message);
@@ -29,13 +32,22 @@ abstract class GrpcLink<S, R> implements Link<S> {
     @Override
     public final void send(S message) {
         if (!closed) {
+            noteIfReady();
+            backlog.sent(((MessageLite) message).getSerializedSize());
             sendOnCall(message);
         }
     }
 
     @Override
     public final boolean writable() {
-        return !closed && isCallReady();
+        noteIfReady();
+        return !closed && backlog.hasRoom();
+    }
+
+    private void noteIfReady() {
+        if (isCallReady()) {
+            backlog.cleared();
+        }
     }
 
     @Override

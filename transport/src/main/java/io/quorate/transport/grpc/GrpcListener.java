@@ -3,14 +3,18 @@ package io.quorate.transport.grpc;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.common.base.Throwables;
-import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallExecutorSupplier;
+import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.Channel;
+import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
+import io.grpc.netty.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
+import io.grpc.netty.shaded.io.netty.channel.ServerChannel;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.quorate.transport.Address;
 import io.quorate.transport.ConfigurationException;
@@ -54,7 +58,7 @@ public final class GrpcListener {
     /**
      * Serves the endpoints, and any other services on their own executor, until the loop halts.
      *
-     * @throws ConfigurationException if the address cannot be bound
+     * @throws ConfigurationException if the address cannot be bound, or the certificate has the wrong role for the endpoints
      */
     public static void start(
             EventLoop loop,
@@ -63,10 +67,14 @@ public final class GrpcListener {
             List<Endpoint<?, ?>> endpoints,
             List<ServerServiceDefinition> others,
             Executor othersExecutor) {
-        var builder = NettyServerBuilder.forAddress(socket, InsecureServerCredentials.create())
+        if (tls != null) {
+            endpoints.forEach(endpoint -> tls.requireRole(GrpcTls.serverRoleFor(endpoint.method())));
+            keepFresh(loop, tls);
+        }
+        var builder = NettyServerBuilder.forAddress(socket, GrpcTls.forListener(tls))
                 .bossEventLoopGroup(loop.group())
                 .workerEventLoopGroup(loop.group())
-                .channelType(NioServerSocketChannel.class)
+                .channelFactory(() -> newServerSocket(loop, tls))
                 .executor(loop::submit)
                 .flowControlWindow(Tuning.WINDOW_BYTES)
                 .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
@@ -76,7 +84,8 @@ public final class GrpcListener {
                 .collect(Collectors.groupingBy(
                         endpoint -> verifyNotNull(endpoint.method().getServiceName())));
         services.forEach((name, methods) -> builder.addService(define(loop, name, methods)));
-        builder.addServices(others).callExecutor(new ServerCallExecutorSupplier() {
+        others.forEach(service -> builder.addService(ServerInterceptors.intercept(service, Callers.IDENTIFY)));
+        builder.callExecutor(new ServerCallExecutorSupplier() {
             @Override
             public <Q, R> @Nullable Executor getExecutor(ServerCall<Q, R> call, Metadata headers) {
                 return services.containsKey(call.getMethodDescriptor().getServiceName()) ? null : othersExecutor;
@@ -93,6 +102,27 @@ public final class GrpcListener {
                                     Throwables.getRootCause(e).getMessage()),
                     e);
         }
+    }
+
+    /** So that a node that nobody calls still warns of its certificate's expiry. */
+    private static void keepFresh(EventLoop loop, Tls tls) {
+        loop.schedule(Tls.CHECK_EVERY.toMillis(), () -> {
+            tls.refresh();
+            keepFresh(loop, tls);
+        });
+    }
+
+    private static ServerChannel newServerSocket(EventLoop loop, @Nullable Tls tls) {
+        var socket = new NioServerSocketChannel();
+        var log = new RefusalLog(loop::monotonicMs);
+        socket.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object accepted) {
+                ((Channel) accepted).pipeline().addFirst(new AcceptedWire(tls, log));
+                context.fireChannelRead(accepted);
+            }
+        });
+        return socket;
     }
 
     private static ServerServiceDefinition define(EventLoop loop, String name, List<Endpoint<?, ?>> methods) {

@@ -1,4 +1,4 @@
-/** Certificates: reading them, keeping them fresh, and telling who presents one. */
+/** Certificates: making and reading them, keeping them fresh, and telling who presents one. */
 @NullMarked
 package io.quorate.transport.tls;
 

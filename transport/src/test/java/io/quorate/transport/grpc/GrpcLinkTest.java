@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.api.FollowRequest;
@@ -16,15 +17,9 @@ import io.quorate.transport.Address;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,7 +32,7 @@ class GrpcLinkTest {
 
     private final EventLoop server = new EventLoop("server");
     private final EventLoop client = new EventLoop("client");
-    private final Address address = freeAddress();
+    private final Address address = Loopback.freeAddress();
     private final Heard<FollowRequest> serverHeard = new Heard<>();
     private final Heard<LogUpdate> clientHeard = new Heard<>();
     private final CompletableFuture<Link<LogUpdate>> accepted = new CompletableFuture<>();
@@ -122,6 +117,36 @@ class GrpcLinkTest {
     }
 
     @Test
+    void aDialledLinkStaysWritableThroughABurstUpToItsLimitAndThenSaysWhenItHasDrained() throws Exception {
+        listen();
+        Link<FollowRequest> link = dial();
+        clientHeard.writable.take();
+        var padded = FollowRequest.newBuilder()
+                .setUnknownFields(UnknownFieldSet.newBuilder()
+                        .addField(
+                                99,
+                                UnknownFieldSet.Field.newBuilder()
+                                        .addLengthDelimited(ByteString.copyFrom(new byte[1 << 20]))
+                                        .build())
+                        .build())
+                .build();
+        int sent = CompletableFuture.supplyAsync(
+                        () -> {
+                            clientHeard.writable.clear();
+                            int count = 0;
+                            for (; link.writable(); count++) {
+                                link.send(padded);
+                            }
+                            return count;
+                        },
+                        client)
+                .get();
+        assertThat(sent).isEqualTo(16);
+        clientHeard.writable.take();
+        assertThat(CompletableFuture.supplyAsync(link::writable, client).get()).isTrue();
+    }
+
+    @Test
     void aTaskThatThrowsHaltsTheLoopAndBreaksItsLinks() throws Exception {
         listen();
         dial();
@@ -158,28 +183,5 @@ class GrpcLinkTest {
         return CompletableFuture.supplyAsync(
                         () -> client.environment(null).dialer().dial(address, METHOD, clientHeard), client)
                 .join();
-    }
-
-    private static Address freeAddress() {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return new Address(socket.getInetAddress().getHostAddress(), socket.getLocalPort());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static final class Heard<T> implements Link.Listener<T> {
-        final BlockingQueue<T> messages = new LinkedBlockingQueue<>();
-        final CompletableFuture<Status> closed = new CompletableFuture<>();
-
-        @Override
-        public void onMessage(T message) {
-            messages.add(message);
-        }
-
-        @Override
-        public void onClosed(Status reason) {
-            closed.complete(reason);
-        }
     }
 }
