@@ -3,14 +3,17 @@ package io.quorate.metadata;
 import java.util.Arrays;
 
 /**
- * How many replicas each broker holds, how many of them are in sync and how many lead. Only a fresh {@link #copy} is
- * ever changed, and only before an image takes it.
+ * How many replicas each broker holds, how many of them are in sync and how many lead, and how many partitions are in
+ * trouble or on the move. Only a fresh {@link #copy} is ever changed, and only before an image takes it.
  */
 final class BrokerLoads {
     private int[] sortedIds;
     private int[] replicas;
     private int[] inSync;
     private int[] leaders;
+    private int offline;
+    private int underReplicated;
+    private int moving;
 
     BrokerLoads() {
         this(new int[0], new int[0], new int[0], new int[0]);
@@ -24,7 +27,11 @@ final class BrokerLoads {
     }
 
     BrokerLoads copy() {
-        return new BrokerLoads(sortedIds, replicas.clone(), inSync.clone(), leaders.clone());
+        var copy = new BrokerLoads(sortedIds, replicas.clone(), inSync.clone(), leaders.clone());
+        copy.offline = offline;
+        copy.underReplicated = underReplicated;
+        copy.moving = moving;
+        return copy;
     }
 
     int replicaCount(int brokerId) {
@@ -37,6 +44,18 @@ final class BrokerLoads {
 
     int leaderCount(int brokerId) {
         return read(leaders, brokerId);
+    }
+
+    int offlineCount() {
+        return offline;
+    }
+
+    int underReplicatedCount() {
+        return underReplicated;
+    }
+
+    int movingCount() {
+        return moving;
     }
 
     void add(Partition partition) {
@@ -53,6 +72,9 @@ final class BrokerLoads {
     }
 
     private void count(Partition partition, int step) {
+        offline += partition.leader() == Partition.NO_LEADER ? step : 0;
+        underReplicated += partition.underReplicated() ? step : 0;
+        moving += partition.moving() ? step : 0;
         for (int i = 0; i < partition.replicas().length(); i++) {
             int brokerId = partition.replicas().get(i);
             int slot = slotFor(brokerId);

@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verify;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.ImmutableIntArray;
+import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.log.Batch;
 import java.util.Map;
 import java.util.Objects;
@@ -97,6 +98,12 @@ public final class MetadataImage {
         return brokers.inIdOrder();
     }
 
+    public long brokerCount(BrokerInfo.State state) {
+        return brokers().stream()
+                .filter(broker -> Infos.of(broker).getState() == state)
+                .count();
+    }
+
     /** How many replicas the broker holds. */
     public int replicaCount(int brokerId) {
         return loads.replicaCount(brokerId);
@@ -142,6 +149,21 @@ public final class MetadataImage {
     /** Of all topics together. */
     public int partitionCount() {
         return topics.partitionCount();
+    }
+
+    /** How many partitions have no leader. Like the other counts, it is kept up to date and costs nothing to read. */
+    public int offlineCount() {
+        return loads.offlineCount();
+    }
+
+    /** How many partitions are {@linkplain Partition#underReplicated under-replicated}. */
+    public int underReplicatedCount() {
+        return loads.underReplicatedCount();
+    }
+
+    /** How many partitions are being reassigned. */
+    public int movingCount() {
+        return loads.movingCount();
     }
 
     /** Ordered by key. */
