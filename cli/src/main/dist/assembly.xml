@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
+<!-- What it takes to run, in target/quorate. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>distribution</id>
+  <id>directory</id>
   <formats>
     <format>dir</format>
   </formats>

@@ -34,7 +34,7 @@ public final class Main {
             return Errors.report(
                     CommandFailure.usage("An argument is not text in this locale. Set LC_ALL to a UTF-8 locale."), err);
         }
-        var command = new CommandLine(new QuorateCommand())
+        var command = QuorateCommand.parserFor(arguments)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)

@@ -13,15 +13,19 @@ import io.quorate.cli.backup.BackupCommands;
 import io.quorate.cli.bench.BenchCommands;
 import io.quorate.cli.certs.CertsCommands;
 import io.quorate.cli.dev.DevCommand;
+import io.quorate.cli.install.ArchiveClassesCommand;
+import io.quorate.cli.install.CompletionCommand;
 import io.quorate.cli.run.RunCommands;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 @Command(
-        name = "quorate",
+        name = QuorateCommand.NAME,
         description = "Runs and manages a metadata quorum. To try it, start with 'quorate dev'.",
         synopsisSubcommandLabel = "COMMAND",
         versionProvider = QuorateCommand.Version.class,
@@ -39,7 +43,9 @@ import picocli.CommandLine.ScopeType;
             RouteCommand.class,
             BackupCommands.class,
             CertsCommands.class,
-            BenchCommands.class
+            BenchCommands.class,
+            CompletionCommand.class,
+            ArchiveClassesCommand.class
         },
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
@@ -50,15 +56,32 @@ import picocli.CommandLine.ScopeType;
             "4:Partly done, or done but --wait ran out."
         })
 final class QuorateCommand {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
+    static final String NAME = "quorate";
+
+    @Mixin
+    final Help help = new Help();
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
+
+    /** Knows only the command that the arguments start with, if any: reading all would take a tenth of a short run. */
+    static CommandLine parserFor(List<String> arguments) {
+        for (Class<?> type : QuorateCommand.class.getAnnotation(Command.class).subcommands()) {
+            if (arguments.indexOf(type.getAnnotation(Command.class).name()) == 0 && type != CompletionCommand.class) {
+                return new CommandLine(new Help()).setCommandName(NAME).addSubcommand(type);
+            }
+        }
+        return new CommandLine(new QuorateCommand());
+    }
+
+    static final class Help {
+        @Option(
+                names = {"-h", "--help"},
+                usageHelp = true,
+                scope = ScopeType.INHERIT,
+                description = "Show this help.")
+        boolean asked;
+    }
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override

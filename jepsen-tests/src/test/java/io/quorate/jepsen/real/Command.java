@@ -20,6 +20,9 @@ import java.util.concurrent.TimeUnit;
 final class Command implements AutoCloseable {
     static final String LAUNCHER = System.getProperty("quorate.launcher");
 
+    /** The optimizing compiler would cost a server that lives for seconds more than it gains. */
+    private static final String SHORT_LIVED_JVM = "-Xmx384m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Process process;
@@ -44,7 +47,7 @@ final class Command implements AutoCloseable {
                     new ProcessBuilder(command).redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
             builder.environment().remove("QUORATE_QUORUM");
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-            builder.environment().put("QUORATE_JAVA_OPTS", "-Xmx384m");
+            builder.environment().put("QUORATE_JAVA_OPTS", SHORT_LIVED_JVM);
             process = builder.start();
             process.getOutputStream().close();
         } catch (IOException e) {
