@@ -16,19 +16,24 @@ import java.util.UUID;
 final class DataDirectory {
     private final Path root;
     private final Path identity;
-    private final Path unfinishedIdentity;
+    private final Path unfinishedIdentity; private final Quarantine quarantine;
 
     DataDirectory(Path directory) {
         root = directory.toAbsolutePath();
         identity = root.resolve("quorate.identity");
-        unfinishedIdentity = root.resolve("quorate.identity.unfinished");
+        unfinishedIdentity = root.resolve("quorate.identity.unfinished"); quarantine = new Quarantine(root);
     }
 
     Path root() {
         return root;
     }
 
-    Path mark() {
+    Quarantine quarantine() { return quarantine; }
+
+/** Moves all that the node has stored out of the way, and returns where to. */
+Path setAside(String finding) throws IOException { return quarantine.takeIn(List.of(database(), mark(), snapshots(), identity), finding); }
+
+Path mark() {
         return root.resolve("write.mark");
     }
 
@@ -67,8 +72,7 @@ final class DataDirectory {
     }
 
     /** Who the directory belongs to: {@code nodeId}, with the directory id that it has or is now given. */
-    Replica claim(int nodeId) throws IOException {
-        if (!Files.exists(identity)) {
+    Replica claim(int nodeId) throws IOException { if (!Files.exists(identity)) { quarantine.checkNotCondemned();
             create(new Identity(nodeId, UUID.randomUUID()));
         }
         Identity found = Identity.read(identity);
@@ -78,7 +82,8 @@ final class DataDirectory {
                     "belongs to node " + found.nodeId() + ", not to node " + nodeId,
                     "Correct the id, or give this node a directory of its own");
         }
-        // A creator that was killed just after its rename did not get to sync it.
+        quarantine.checkNotCondemned();
+// A creator that was killed just after its rename did not get to sync it.
         Disk.sync(root);
         return found.replica();
     }
@@ -117,7 +122,7 @@ final class DataDirectory {
         Set<Path> telltales = Set.of(unfinishedIdentity, mark(), root.resolve(DirectoryLock.FILE));
         boolean wasOurs = files.stream().anyMatch(telltales::contains);
         for (Path file : files) {
-            boolean ours = telltales.contains(file) || parts().contains(file) || file.equals(nativeLibrary());
+            boolean ours = telltales.contains(file) || parts().contains(file) || file.equals(nativeLibrary()) || quarantine.owns(file);
             if (!(wasOurs && ours) && !file.endsWith("lost+found")) {
                 throw new UnusableDirectoryException(
                         root,

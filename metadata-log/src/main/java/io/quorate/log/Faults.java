@@ -14,10 +14,7 @@ final class Faults {
     private Faults() {}
 
     static StoreException damaged(Path file, String finding) {
-        return new StoreException(("%s is damaged: %s. Move the data directory aside and start again:"
-                        + " the node returns as a learner and copies the data from the other controllers."
-                        + " A quorum of one has no other copy, and would start empty.")
-                .formatted(file, finding));
+        return new DamageException("%s is damaged: %s".formatted(file, finding));
     }
 
     static StoreException missing(Path file) {
@@ -31,13 +28,13 @@ final class Faults {
     static StoreException of(Path database, RocksDBException cause) {
         String finding = String.valueOf(cause.getMessage()).strip().replace('\n', ' ');
         Status status = cause.getStatus();
-        // RocksDB's Java binding has no code for a missing file, and reports it as an IO error.
-        boolean diskRefused =
-                status != null && status.getCode() == Status.Code.IOError && !finding.contains("No such file");
-        return diskRefused ? diskFailed(database, finding, cause) : damaged(database, finding);
-    }
+        Status.Code code = status == null ? Status.Code.Undefined : status.getCode();
+// RocksDB's Java binding has no code for a missing file or column family. What is not known to be damage is left alone.
+boolean lost = code == Status.Code.Corruption || code == Status.Code.NotFound || code == Status.Code.InvalidArgument || finding.contains("No such file");
+return lost ? damaged(database, finding) : diskFailed(database, finding, cause);
+}
 
-    /** The JDK leaves the reason out of some messages, and has only the file's name in them. */
+/** The JDK leaves the reason out of some messages, and has only the file's name in them. */
     static String describe(IOException cause) {
         if (cause instanceof AccessDeniedException) {
             return "permission denied on " + cause.getMessage();

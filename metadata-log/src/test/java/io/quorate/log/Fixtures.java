@@ -123,7 +123,7 @@ final class Fixtures {
             assertThatThrownBy(() -> RocksStore.open(directory, NODE).close())
                     .isExactlyInstanceOf(StoreException.class)
                     .hasMessageContainingAll(findings)
-                    .hasMessageContainingAll(directory.toString(), "Move the data directory aside")
+                    .hasMessageContainingAll(directory.toString(), "repairs itself")
                     .hasMessageNotContaining("\n");
         }
     }

@@ -7,7 +7,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Member;
-import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
@@ -16,12 +15,14 @@ import io.quorate.raft.election.Transfer;
 import io.quorate.raft.membership.Admission;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
+import io.quorate.raft.membership.Roster;
 import io.quorate.raft.membership.Succession;
 import io.quorate.raft.reads.Reads;
 import io.quorate.raft.replication.Follower;
 import io.quorate.raft.replication.Leader;
 import io.quorate.raft.replication.Progress;
 import io.quorate.raft.snapshot.SnapshotReceiver;
+import io.quorate.raft.state.AddressBook;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.LogView;
 import io.quorate.raft.state.Outbox;
@@ -36,6 +37,7 @@ import io.quorate.raft.store.StoredState;
 import java.util.Collection;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,12 +60,14 @@ public final class Raft {
     private final Outbox outbox;
     private final RaftLog log;
     private final Admission admission;
-    private final Succession succession;
+    private final AddressBook addresses;
+    private final Roster roster;
     private final Election election;
     private final Follower follower;
     private final SnapshotReceiver snapshots;
     private final Reads reads;
     private @Nullable Leader leader;
+    private @Nullable Succession succession;
     private @Nullable Transfer transfer;
     private long saveCommitAtMs;
 
@@ -73,10 +77,11 @@ public final class Raft {
         this.timing = timing;
         this.limits = limits;
         this.promises = new Promises(stored, writes);
-        this.outbox = new Outbox(promises);
+        this.addresses = new AddressBook(self, charter.address(), voters);
+        this.outbox = new Outbox(promises, addresses);
         this.log = new RaftLog(stored, store, writes, voters);
-        this.admission = new Admission(charter, promises, outbox, timing);
-        this.succession = new Succession(voters, log, timing);
+        this.roster = new Roster(voters, log, addresses);
+        this.admission = new Admission(charter, promises, roster, stored.origin(), outbox, timing);
         this.election = new Election(promises, voters, log, outbox, timing, random);
         this.follower = new Follower(log, outbox, limits);
         this.snapshots = new SnapshotReceiver(log, writes, outbox);
@@ -85,28 +90,33 @@ public final class Raft {
 
     /** Takes a peer's message. Returns why it was turned away, if its sender should be told. */
     public @Nullable Rejection receive(PeerMessage message, long nowMs) {
-        Rejection rejection = admission.screen(message);
+        boolean founded = startIfFounded(nowMs);
+        Rejection rejection = admission.screen(message, leader != null);
         if (rejection != null) {
             return rejection;
         }
+        addresses.heard(message.getFrom(), message.getFromAddress());
+        admission.notice(message, nowMs);
         if (message.hasHello()) {
             onHello(message, nowMs);
         } else if (!message.getTo().equals(self)) {
-            LOG.debug("Ignoring {} for an earlier disk of this node", message.getBodyCase());
+            LOG.debug("Ignoring {} for another node, or an earlier disk of this one", message.getBodyCase());
         } else if (message.hasHelloReply()) {
             admission.onReply(message.getFrom(), message.getHelloReply(), nowMs);
             startIfFounded(nowMs);
-        } else if (startIfFounded(nowMs) && message.hasHistory()) {
+        } else if (founded && message.hasHistory()) {
             compareTerms(message, nowMs);
         }
         return null;
     }
 
     private void onHello(PeerMessage hello, long nowMs) {
-        if (!hello.hasHistory()) {
-            admission.answerHello(hello.getFrom());
-        } else if (leader != null) {
+        if (leader != null
+                && hello.hasHistory()
+                && !voters.membership().getRemovedList().contains(hello.getFrom())) {
             leader.admitLearner(hello.getFrom(), nowMs);
+        } else {
+            admission.answerHello(hello, leader(), nowMs);
         }
     }
 
@@ -188,15 +198,17 @@ public final class Raft {
         }
         LOG.info("No longer leading term {}: {}", term(), reason);
         leader = null;
+        succession = null;
         transfer = null;
         reads.leaderChanged();
         election.standBy(nowMs);
     }
 
     /** The connection to a peer broke. If it leads, it has probably crashed; safety does not rest on the hint. */
-    public void linkBroke(int nodeId, long nowMs) {
-        if (leader == null) {
-            election.linkBroke(nodeId, nowMs);
+    public void linkBroke(String address, long nowMs) {
+        Replica known = election.leader();
+        if (leader == null && known != null && address.equals(addresses.of(known))) {
+            election.hurry(nowMs);
         }
     }
 
@@ -220,12 +232,11 @@ public final class Raft {
         } else if (isStalled(nowMs) && voters.all().size() > 1) {
             stepDown("the disk has not finished a write in %d ms".formatted(writes.busyForMs(nowMs)), nowMs);
         }
-        if (leader != null && !isVoter() && log.membershipIndex() <= log.commitIndex()) {
-            // Only an old disk that came back, and was elected while it was being replaced, can lead as a non-voter.
-            stepDown("it is no longer a voter", nowMs);
+        if (leader != null) {
+            leader.tend(addresses, nowMs);
         }
-        if (leader != null && transfer == null) {
-            succession.advance(leader, nowMs);
+        if (canPropose() && verifyNotNull(leader).hasLearners()) {
+            verifyNotNull(succession).replaceLostDisk(nowMs);
         }
     }
 
@@ -251,6 +262,21 @@ public final class Raft {
         if (canPropose()) {
             transfer = new Transfer(target, outbox, timing, nowMs);
         }
+    }
+
+    /** The voters that this leader could hand over to, the best first. */
+    public Stream<Replica> successors(long nowMs) {
+        return leader == null ? Stream.empty() : leader.successors(nowMs);
+    }
+
+    public boolean canChangeVoters() {
+        return canPropose() && verifyNotNull(succession).canBegin();
+    }
+
+    /** Begins a change, which later leaders finish too. Each newcomer must be one of the {@link #followers}. */
+    public void changeVoters(List<Member> next) {
+        verify(canPropose(), "not taking proposals");
+        verifyNotNull(succession).begin(next);
     }
 
     /** Keeps a snapshot whose bytes the store has written. Raft fills in its term and membership. */
@@ -295,6 +321,7 @@ public final class Raft {
     private void flushAsFollower(long nowMs) {
         if (election.hasWon()) {
             leader = new Leader(promises, voters, log, outbox, timing, limits, nowMs);
+            succession = new Succession(leader, roster, admission);
             election.follow(self, nowMs);
             snapshots.abandon();
             termChanged();
@@ -306,19 +333,29 @@ public final class Raft {
         Replica known = election.leader();
         if (known != null) {
             reads.flushAsFollower(known, nowMs);
-        } else {
+        } else if (!isRemoved()) {
             // Even one that takes itself for a voter may have been replaced while it was away.
             admission.sayHello(nowMs);
         }
     }
 
     private void flushAsLeader(Leader leader, long nowMs) {
+        if (transfer == null) {
+            verifyNotNull(succession).advance();
+        }
+        boolean departing = roster.isSettled() && !isVoter();
+        if (departing) {
+            leader.successors(nowMs).findFirst().ifPresent(successor -> transferTo(successor, nowMs));
+        }
         reads.flushAsLeader(leader);
         leader.flush(nowMs);
         if (transfer != null && transfer.hasExpired(nowMs)) {
             transfer = null;
         } else if (transfer != null && leader.isCaughtUp(transfer.target())) {
             transfer.prompt(nowMs);
+        }
+        if (departing && transfer == null) {
+            stepDown("it is no longer a voter", nowMs);
         }
     }
 
@@ -340,20 +377,17 @@ public final class Raft {
         return promises.term();
     }
 
-    public @Nullable Replica voterWithId(int nodeId) {
-        return voters.withId(nodeId);
+    public Roster roster() {
+        return roster;
     }
 
     public boolean isVoter() {
         return voters.contains(self);
     }
 
-    /** Whether that replica votes, and the change that brought it in, if any, is over. */
-    public boolean isSettledVoter(Replica replica) {
-        Membership committed = log.membershipAt(log.commitIndex());
-        List<Member> established =
-                committed.getOutgoingVotersCount() > 0 ? committed.getOutgoingVotersList() : committed.getVotersList();
-        return established.stream().anyMatch(member -> member.getReplica().equals(replica));
+    /** Whether an operator has taken this node out of the quorum, and it has nothing left to do. */
+    public boolean isRemoved() {
+        return leader == null && (admission.isDismissed() || roster.isRemoved(self));
     }
 
     public boolean isLeader() {

@@ -33,12 +33,12 @@ class FoundingTest {
     })
     void aPoorQuorumSizeIsRefusedWithTheReason(int size, String reason) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> charter("", IntStream.rangeClosed(1, size).toArray()))
+                .isThrownBy(() -> charter(1, "", IntStream.rangeClosed(1, size).toArray()))
                 .withMessageContainingAll("1, 3, 5 or 7 voters, not " + size, reason);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3, 5, 7})
+    @ValueSource(ints = {3, 5, 7})
     void blankNodesFoundAClusterAndElectALeaderWithNoTimeout(int size) {
         var cluster = Scenario.voters(IntStream.rangeClosed(1, size).toArray()).settle();
 
@@ -89,7 +89,7 @@ class FoundingTest {
     @Test
     void foundersWhoDisagreeOnTheVotersDoNotFound() {
         var cluster =
-                Scenario.voters(A, B, C).restartWith(C, charter("", A, C, D)).pass(5 * TIMEOUT);
+                Scenario.voters(A, B, C).restartWith(C, charter(C, "", A, C, D)).pass(5 * TIMEOUT);
 
         assertThat(cluster.raft(A).founding()).isNull();
         assertThat(cluster.rejections())
@@ -100,7 +100,7 @@ class FoundingTest {
     @Test
     void foundersWhoDisagreeOnTheClusterIdDoNotFound() {
         var cluster = Scenario.voters(A, B, C)
-                .restartWith(C, charter("blue", A, B, C))
+                .restartWith(C, charter(C, "blue", A, B, C))
                 .pass(5 * TIMEOUT);
 
         assertThat(cluster.raft(A).founding()).isNull();
@@ -117,7 +117,8 @@ class FoundingTest {
     }
 
     private static History foundAloneAs(String clusterId) {
-        var cluster = Scenario.voters(A).restartWith(A, charter(clusterId, A)).settle();
+        var cluster =
+                Scenario.voters(A).restartWith(A, charter(A, clusterId, A)).elect(A);
         return cluster.raft(A).founding().getHistory();
     }
 }

@@ -6,29 +6,21 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.state.LogView;
 import io.quorate.raft.store.MemoryStore;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Checks Raft's safety after every step of every {@link Scenario}, whatever else the story is about. */
 final class Referee {
-    private final List<MemoryStore> voterDisks;
-    private final int size;
+    private final Copies copies = new Copies();
     private final Map<Long, Replica> leaderOfTerm = new HashMap<>();
     private final NavigableMap<Long, Entry> committed = new TreeMap<>();
     private final Map<Raft, Long> checkedIndex = new HashMap<>();
 
-    Referee(List<MemoryStore> voterDisks) {
-        this.voterDisks = new ArrayList<>(voterDisks);
-        this.size = voterDisks.size();
-    }
-
-    void addDisk(MemoryStore replacement) {
-        voterDisks.add(replacement);
+    void addDisk(MemoryStore disk) {
+        copies.addDisk(disk);
     }
 
     void check(Raft raft) {
@@ -41,22 +33,18 @@ final class Referee {
         long checked = checkedIndex.getOrDefault(raft, 0L);
         assertThat(log.commitIndex()).as("the commit index").isGreaterThanOrEqualTo(checked);
         for (long index = Math.max(checked, log.startIndex()) + 1; index <= log.commitIndex(); index++) {
-            checkCommitted(log.entries(index, index, 1).get(0));
+            checkCommitted(log.entries(index, index, 1).get(0), raft);
         }
         checkedIndex.put(raft, log.commitIndex());
     }
 
-    private void checkCommitted(Entry entry) {
-        assertThat(committed.computeIfAbsent(entry.getIndex(), index -> entry))
+    private void checkCommitted(Entry entry, Raft raft) {
+        if (committed.putIfAbsent(entry.getIndex(), entry) == null) {
+            copies.checkNewlyCommitted(entry, raft.founding());
+        }
+        assertThat(committed.get(entry.getIndex()))
                 .as("the one entry committed at %d", entry.getIndex())
                 .isEqualTo(entry);
-        assertThat(voterDisks.stream()
-                        .filter(disk -> disk.holds(entry))
-                        .map(MemoryStore::nodeId)
-                        .distinct()
-                        .count())
-                .as("voters that have synced committed entry %d", entry.getIndex())
-                .isGreaterThan(size / 2);
     }
 
     Collection<Entry> committedThrough(long index) {

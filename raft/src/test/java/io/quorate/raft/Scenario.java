@@ -5,7 +5,9 @@ import static io.quorate.raft.Traffic.sentTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import io.quorate.proto.raft.Member;
 import io.quorate.proto.raft.PeerMessage;
+import io.quorate.proto.raft.Replica;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
 import io.quorate.raft.replication.Progress;
@@ -49,25 +51,28 @@ final class Scenario {
     private final Map<Integer, Machine> machines = new TreeMap<>();
     private final Network network = new Network();
     private final List<Rejection> rejections = new ArrayList<>();
-    private final Referee referee;
+    private final Referee referee = new Referee();
     private long nowMs;
 
-    private Scenario(Charter charter) {
-        charter.voters().keySet().forEach(node -> machines.put(node, new Machine(node, charter)));
+    private Scenario(int... nodes) {
+        IntStream.of(nodes).forEach(node -> machines.put(node, new Machine(node, charter(node, "", nodes))));
         machines.values().forEach(Machine::start);
-        referee = new Referee(
-                machines.values().stream().map(machine -> machine.store).toList());
+        machines.values().forEach(machine -> referee.addDisk(machine.store));
     }
 
     /** Blank nodes that have yet to say a word. */
     static Scenario voters(int... nodes) {
-        return new Scenario(charter("", nodes));
+        return new Scenario(nodes);
     }
 
-    static Charter charter(String clusterId, int... nodes) {
+    static String addressOf(int node) {
+        return "node" + node;
+    }
+
+    static Charter charter(int self, String clusterId, int... nodes) {
         var addresses = new TreeMap<Integer, String>();
-        IntStream.of(nodes).forEach(node -> addresses.put(node, "node" + node));
-        return new Charter(addresses, clusterId);
+        IntStream.of(nodes).forEach(node -> addresses.put(node, addressOf(node)));
+        return Charter.toFound(self, addresses, clusterId);
     }
 
     static String[] numbered(String prefix, int count) {
@@ -98,7 +103,7 @@ final class Scenario {
     }
 
     Scenario transfer(int leader, int target) {
-        raft(leader).transferTo(raft(leader).voterWithId(target), nowMs);
+        raft(leader).transferTo(raft(leader).roster().voterWithId(target), nowMs);
         return settle();
     }
 
@@ -125,7 +130,7 @@ final class Scenario {
 
     /** Tells the observers that their connection to the peer broke, be it true or not. */
     Scenario hintLinkBroke(int peer, int... observers) {
-        IntStream.of(observers).forEach(node -> raft(node).linkBroke(peer, nowMs));
+        IntStream.of(observers).forEach(node -> raft(node).linkBroke(addressOf(peer), nowMs));
         return settle();
     }
 
@@ -213,11 +218,41 @@ final class Scenario {
         return restart(node);
     }
 
+    /** Starts blank nodes that know only the contact, and gives them time to catch up. */
+    Scenario join(int contact, int... nodes) {
+        for (int node : nodes) {
+            start(node, node, Charter.toJoin(addressOf(node), List.of(addressOf(contact)), ""));
+        }
+        return pass(4 * HEARTBEAT);
+    }
+
+    /** Starts a blank node. The script calls it by {@code name}, which need not be its id. */
+    Scenario start(int name, int nodeId, Charter charter) {
+        machines.put(name, new Machine(nodeId, charter));
+        referee.addDisk(store(name));
+        return restart(name);
+    }
+
+    /** Has the leader make these nodes the voters, at the addresses where they now run. */
+    Scenario change(int leader, int... nodes) {
+        raft(leader)
+                .changeVoters(IntStream.of(nodes)
+                        .mapToObj(machines::get)
+                        .map(machine -> Member.newBuilder()
+                                .setReplica(machine.store.recovered().self())
+                                .setAddress(machine.charter.address())
+                                .build())
+                        .toList());
+        return settle();
+    }
+
+    List<Integer> votersOn(int node) {
+        return raft(node).roster().voters().stream().map(Replica::getNodeId).toList();
+    }
+
     /** Restarts the node on a blank disk. */
     Scenario wipe(int node) {
-        machines.put(node, new Machine(node, machines.get(node).charter));
-        referee.addDisk(store(node));
-        return restart(node);
+        return start(node, node, machines.get(node).charter);
     }
 
     Scenario pass(long durationMs) {
@@ -248,10 +283,10 @@ final class Scenario {
 
     /** Hands a message to its node, which does not flush yet. */
     void receive(PeerMessage message) {
-        Machine machine = machines.get(message.getTo().getNodeId());
-        if (machine != null && machine.isUp()) {
-            Optional.ofNullable(machine.raft.receive(message, nowMs)).ifPresent(rejections::add);
-        }
+        running().stream()
+                .filter(machine -> machine.charter.address().equals(message.getToAddress()))
+                .forEach(machine -> Optional.ofNullable(machine.raft.receive(message, nowMs))
+                        .ifPresent(rejections::add));
     }
 
     private List<Machine> running() {

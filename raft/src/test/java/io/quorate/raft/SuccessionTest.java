@@ -42,7 +42,8 @@ class SuccessionTest {
     void m2_aLearnerThatCannotCatchUpGetsNoVote() {
         cluster.wipe(B).drop(sentTo(B).and(entries())).pass(5 * TIMEOUT);
 
-        assertThat(cluster.raft(A).voterWithId(B)).isNotEqualTo(cluster.raft(B).self());
+        assertThat(cluster.raft(A).roster().voterWithId(B))
+                .isNotEqualTo(cluster.raft(B).self());
     }
 
     @Test
@@ -62,10 +63,10 @@ class SuccessionTest {
                 .drop(sentBy(A).and(sentTo(B).negate()).and(entries()))
                 .pass(2 * TIMEOUT)
                 .crash(B);
-        assertThat(five.raft(A).voterWithId(B)).isNotEqualTo(formerB);
+        assertThat(five.raft(A).roster().voterWithId(B)).isNotEqualTo(formerB);
 
         five.isolate(A).elect(C).heal().pass(2 * HEARTBEAT);
-        assertThat(five.raft(A).voterWithId(B)).isEqualTo(formerB);
+        assertThat(five.raft(A).roster().voterWithId(B)).isEqualTo(formerB);
     }
 
     @Test
@@ -89,6 +90,6 @@ class SuccessionTest {
                 .restart(E)
                 .settle();
 
-        assertThat(five.raft(E).voterWithId(B)).isEqualTo(five.raft(B).self());
+        assertThat(five.raft(E).roster().voterWithId(B)).isEqualTo(five.raft(B).self());
     }
 }

@@ -12,7 +12,7 @@ final class Traffic {
     }
 
     static Predicate<PeerMessage> sentTo(int node) {
-        return message -> message.getTo().getNodeId() == node;
+        return message -> message.getToAddress().equals(Scenario.addressOf(node));
     }
 
     static Predicate<PeerMessage> entries() {

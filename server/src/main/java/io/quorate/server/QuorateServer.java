@@ -7,6 +7,8 @@ import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.quorate.log.RocksStore;
 import io.quorate.log.UnusableDirectoryException;
 import io.quorate.proto.raft.Founding;
+import io.quorate.raft.membership.Charter;
+import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
 import io.quorate.server.core.Node;
 import io.quorate.server.core.observe.Observer;
@@ -38,9 +40,7 @@ public final class QuorateServer implements AutoCloseable {
     private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
         this.store = store;
         try {
-            checkBelongs(settings, store.recovered().founding());
-            node = new Node(
-                    settings.node(), loop.environment(settings.tls()), new Disk(store, logWriter, snapshotWorker));
+            Charter charter = settings.node().charter(); checkBelongs(settings, store.recovered()); node = new Node(settings.node().with(store.wasRepaired() ? charter.afterRepair() : charter), loop.environment(settings.tls()), new Disk(store, logWriter, snapshotWorker));
             var others = List.of(
                     health.getHealthService().bindService(),
                     ProtoReflectionServiceV1.newInstance().bindService());
@@ -50,7 +50,7 @@ public final class QuorateServer implements AutoCloseable {
             release();
             throw e;
         }
-        loop.execute(() -> node.start(this::reportHealth));
+        loop.execute(() -> node.start(this::reportHealth, loop::close));
         LOG.info("Controller {} is listening on {}", settings.nodeId(), settings.listen());
     }
 
@@ -58,28 +58,24 @@ public final class QuorateServer implements AutoCloseable {
      * Opens the data directory, creating it if need be, and starts to serve.
      *
      * @throws ConfigurationException if a node cannot work with these settings
-     * @throws StoreException if the data directory is damaged
+     * @throws StoreException if the disk fails, or a lone voter finds its data damaged
      */
     public static QuorateServer start(ServerSettings settings) {
         InetSocketAddress socket =
                 GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
         try {
-            return new QuorateServer(settings, socket, RocksStore.open(settings.dataDir(), settings.nodeId()));
+            boolean alone = settings.node().charter().voters().size() == 1; return new QuorateServer(settings, socket, alone ? RocksStore.open(settings.dataDir(), settings.nodeId()) : RocksStore.openOrRepair(settings.dataDir(), settings.nodeId()));
         } catch (UnusableDirectoryException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
     }
 
-    private static void checkBelongs(ServerSettings settings, @Nullable Founding founding) {
-        String conflict = founding == null ? null : settings.node().charter().conflictWith(founding);
-        if (conflict != null) {
-            throw new ConfigurationException(
-                    "%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
-                            .formatted(settings.dataDir(), conflict));
-        }
-    }
+    private static void checkBelongs(ServerSettings settings, StoredState stored) {
+ String conflict = settings.node().charter().conflictWith(stored);
+ if (conflict != null) { throw new ConfigurationException("%s belongs to a cluster with %s. Correct the option, or use another --data-dir.".formatted(settings.dataDir(), conflict)); }
+}
 
-    private void reportHealth(boolean current) {
+private void reportHealth(boolean current) {
         health.setStatus(
                 HealthStatusManager.SERVICE_NAME_ALL_SERVICES,
                 current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
@@ -107,7 +103,7 @@ public final class QuorateServer implements AutoCloseable {
         return answer;
     }
 
-    /** Completes on {@link #close}, or fails with the reason if the node stops by itself, as on a failed sync. */
+    /** Completes on {@link #close} or on removal from the quorum, or fails with the reason if the node stops by itself, as on a failed sync. */
     public CompletableFuture<Void> stopped() {
         return loop.haltedElsewhere();
     }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import io.quorate.proto.VoterLists;
 import io.quorate.transport.Address;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -27,6 +28,6 @@ public record VoterList(SortedMap<Integer, Address> byId) {
 
     @Override
     public String toString() {
-        return Joiner.on(',').withKeyValueSeparator('@').join(byId);
+        return VoterLists.describe(byId);
     }
 }

@@ -1,5 +1,7 @@
 package io.quorate.cli.run;
 
+import io.quorate.cli.console.CommandFailure;
+import io.quorate.cli.options.AddressList;
 import io.quorate.cli.options.ByteSize;
 import io.quorate.cli.options.ConfigFile;
 import io.quorate.cli.options.VoterList;
@@ -23,9 +25,9 @@ final class RunController extends NodeCommand {
     @Option(
             names = "--voters",
             paramLabel = "ID@HOST:PORT[,...]",
-            required = true,
-            description = "All 1, 3, 5 or 7 controllers. The same on each of them.")
-    private VoterList voters;
+            description = "All 1, 3, 5 or 7 controllers. The same on each of them.") private @Nullable VoterList voters;
+
+@Option(names = "--join", paramLabel = "HOST:PORT[,...]", description = "In place of --voters: a running quorum, to which 'quorum change' will add this one.") private @Nullable AddressList join;
 
     @Option(names = "--data-dir", paramLabel = "DIR", required = true, description = "Holds the log. Made if missing.")
     private Path dataDir;
@@ -33,7 +35,9 @@ final class RunController extends NodeCommand {
     @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: its own address among the voters.")
     private @Nullable Address listen;
 
-    @Option(names = "--cluster-id", paramLabel = "NAME", description = "The cluster's name. Default: a random one.")
+    @Option(names = "--advertise", paramLabel = "HOST:PORT", description = "With --join: where others reach it, if not at --listen.") private @Nullable Address advertise;
+
+@Option(names = "--cluster-id", paramLabel = "NAME", description = "The cluster's name. Default: a random one.")
     private @Nullable String clusterId;
 
     @Option(
@@ -54,12 +58,13 @@ final class RunController extends NodeCommand {
     @Option(names = "--log-retention-size", paramLabel = "SIZE", description = "How much log is kept. Default: 512MiB.")
     private @Nullable ByteSize logRetentionSize;
 
-    @Override
-    Supplier<Started> prepare() {
+    @Option(names = "--verify-interval", paramLabel = "DURATION", description = "How often the controllers compare their states. Default: 5m.") private @Nullable Duration verifyInterval;
+
+@Override Supplier<Started> prepare() {
         ServerSettings.Builder builder =
-                ServerSettings.builder(id, voters.byId(), dataDir).tls(tls).insecure(insecure);
+                builder().tls(tls).insecure(insecure);
         Optional.ofNullable(listen).ifPresent(builder::listen);
-        Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
+        Optional.ofNullable(advertise).ifPresent(builder::advertise); Optional.ofNullable(verifyInterval).ifPresent(builder::verifyInterval); Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
         Optional.ofNullable(electionTimeout).ifPresent(builder::electionTimeout);
         Optional.ofNullable(sessionTimeout).ifPresent(builder::sessionTimeout);
         Optional.ofNullable(logRetention).ifPresent(builder::logRetention);
@@ -67,4 +72,10 @@ final class RunController extends NodeCommand {
         ServerSettings settings = builder.build();
         return () -> started(QuorateServer.start(settings));
     }
+
+private ServerSettings.Builder builder() {
+ if (voters != null && join == null) { return ServerSettings.builder(id, voters.byId(), dataDir); }
+ if (voters == null && join != null) { return ServerSettings.joining(id, join.addresses(), dataDir); }
+ throw CommandFailure.usage("Give either --voters, or --join for a controller that is to be added to a running quorum.");
+}
 }

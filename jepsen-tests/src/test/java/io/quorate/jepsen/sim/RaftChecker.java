@@ -126,7 +126,7 @@ final class RaftChecker {
                 if (index > committed.lastIndex()) {
                     long copies = voterDisks.stream()
                             .filter(disk -> disk.holds(entry))
-                            .map(MemoryStore::nodeId)
+                            .map(disk -> disk.self().getNodeId())
                             .distinct()
                             .count();
                     verify(copies > voters / 2, "Entry %s is committed, but synced on %s disks", index, copies);

@@ -1,10 +1,13 @@
 package io.quorate.jepsen.sim;
 
+import com.google.common.collect.Maps;
 import io.quorate.controller.ControllerSettings;
 import io.quorate.metadata.Broker;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Timing;
 import io.quorate.server.core.NodeSettings;
@@ -44,7 +47,7 @@ final class SimCluster {
         settings = anySettings(addresses);
         List<Address> all = List.copyOf(addresses.values());
         for (int id = 1; id <= voters; id++) {
-            controllers.add(new SimController(world, network, id, settings, raftChecker));
+            controllers.add(new SimController(world, network, id, settings.with(Charter.toFound(id, settings.charter().voters(), settings.charter().clusterId())), raftChecker));
         }
         for (int id = 1; id <= BROKERS; id++) {
             brokers.add(new SimBroker(world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), log));
@@ -58,9 +61,7 @@ final class SimCluster {
     /** Often with tiny limits, so that the paths that production seldom takes are common here. */
     private NodeSettings anySettings(SortedMap<Integer, Address> voters) {
         return new NodeSettings(
-                voters,
-                world.chance(0.5) ? "" : "simulated",
-                "simulated",
+                Charter.toFound(1, Maps.transformValues(voters, Address::toString), world.chance(0.5) ? "" : "simulated"), "simulated", FormatLevel.HIGHEST,
                 new Timing(world.pick(List.of(250, 500))),
                 new Limits(
                         world.pick(List.of(1, 600, 1 << 20)),
@@ -71,7 +72,7 @@ final class SimCluster {
                         1 << 20,
                         world.pick(List.of(400, 1 << 20)),
                         world.pick(List.of(1500, 1 << 20))),
-                new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))),
+                new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))), world.pick(List.of(700, 300_000)),
                 new ControllerSettings(world.pick(List.of(2000, 9000)), 500, world.pick(List.of(2, 10_000))));
     }
 

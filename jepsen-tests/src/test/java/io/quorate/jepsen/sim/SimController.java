@@ -8,6 +8,7 @@ import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
 import io.quorate.server.core.Node;
 import io.quorate.server.core.NodeSettings;
+import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
 import java.util.List;
 
@@ -23,7 +24,7 @@ final class SimController extends SimHost {
     boolean wiped;
 
     SimController(World world, SimNetwork network, int nodeId, NodeSettings settings, RaftChecker checker) {
-        super(world, network, settings.voters().get(nodeId).host());
+        super(world, network, Address.parse(settings.charter().address()).host());
         this.nodeId = nodeId;
         this.settings = settings;
         this.checker = checker;
@@ -66,7 +67,7 @@ final class SimController extends SimHost {
         node = new Node(settings, environment, new Disk(store, logWriter, new SimWorker(world, process, 30)));
         network.listen(process, node.endpoints());
         process.afterEachStep(checker.watch(node));
-        process.execute(() -> node.start(current -> {}));
+        process.execute(() -> node.start(current -> {}, () -> crash(false)));
     }
 
     @Override

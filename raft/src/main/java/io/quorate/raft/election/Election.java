@@ -73,12 +73,6 @@ public final class Election {
         phase = Phase.IDLE;
     }
 
-    public void linkBroke(int nodeId, long nowMs) {
-        if (leader != null && leader.getNodeId() == nodeId) {
-            hurry(nowMs);
-        }
-    }
-
     /** There is probably no leader: campaigns at once, in order of node id, and retries promptly for a while. */
     public void hurry(long nowMs) {
         long ahead = voters.all().stream()
@@ -102,7 +96,7 @@ public final class Election {
         }
         forget();
         deadlineMs = nowMs + retryMs(timing.tickMs() * 2, nowMs);
-        if (diskBusyMs < timing.diskStallMs() && voters.contains(self)) {
+        if (diskBusyMs < timing.diskStallMs() && log.mayStand(self)) {
             preVoteAttempt++;
             canvass(Phase.PRE_VOTE, preVoteAttempt);
             campaignIfBacked(nowMs);

@@ -1,84 +1,71 @@
 package io.quorate.raft.membership;
 
-import static com.google.common.base.Verify.verifyNotNull;
-
-import com.google.common.hash.Hashing;
-import io.quorate.proto.Histories;
-import io.quorate.proto.api.History;
-import io.quorate.proto.api.Uuid;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Hello;
 import io.quorate.proto.raft.HelloReply;
-import io.quorate.proto.raft.Member;
-import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.Origin;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.state.Outbox;
 import io.quorate.raft.state.Promises;
 import io.quorate.raft.state.Timing;
-import java.nio.ByteBuffer;
-import java.util.Base64;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a node into its cluster, with no format step.
+ * Gets a node into its cluster, and out of it.
  *
- * <p>Blank nodes say hello to all their voters. The one with the lowest id founds the cluster, once every other has
- * answered that it is blank too. Were others to found as well, a disk wiped at that moment could give two foundings a
- * majority each. The rest learn of the founding from any node that has it: as voters if it names their directory, and
- * otherwise as learners.
+ * <p>A node with no leader says hello to all that it knows of. A blank one learns of the founding from any node that has
+ * it: as a voter if that names its directory, and otherwise as a learner. Any node points it to the leader, or tells it
+ * that it has been removed.
  */
 public final class Admission {
-    private record BlankPeer(Replica replica, long heardAtMs) {}
-
     private final Charter charter;
     private final Promises promises;
-    private final Replica self;
+    private final Roster roster;
     private final Outbox outbox;
     private final Timing timing;
-    private final Map<Integer, BlankPeer> blankPeers = new HashMap<>();
-    private long helloAtMs;
 
-    public Admission(Charter charter, Promises promises, Outbox outbox, Timing timing) {
+    /** The backup that this node's log begins with, if it is still to be founded on. */
+    private final Origin origin;
+
+    private final Founder founder;
+    private final Screening screening;
+    private String lead = "";
+    private long helloAtMs;
+    private boolean dismissed;
+
+    public Admission(Charter charter, Promises promises, Roster roster, Origin origin, Outbox outbox, Timing timing) {
         this.charter = charter;
         this.promises = promises;
-        this.self = promises.self();
+        this.roster = roster;
+        this.origin = origin;
         this.outbox = outbox;
         this.timing = timing;
+        this.founder = new Founder(charter, promises.self(), origin, timing);
+        this.screening = new Screening(charter, promises, roster, origin);
     }
 
-    /** Turns away a message that was meant for another node or another cluster, before it can change anything. */
-    public @Nullable Rejection screen(PeerMessage message) {
-        String mismatch = mismatch(message);
-        return mismatch == null ? null : new Rejection(mismatch, promises.founding() != null);
+    public @Nullable Rejection screen(PeerMessage message, boolean leading) {
+        return screening.screen(message, leading);
     }
 
-    private @Nullable String mismatch(PeerMessage message) {
-        Founding founding = promises.founding();
-        if (message.getTo().getNodeId() != self.getNodeId()) {
-            return "it is controller %d, not %d"
-                    .formatted(self.getNodeId(), message.getTo().getNodeId());
+    /** Takes note of any message that has passed the screen. */
+    public void notice(PeerMessage message, long nowMs) {
+        boolean forThisId = message.hasTo()
+                && message.getTo().getNodeId() == promises.self().getNodeId();
+        if (promises.founding() == null && !isRestored() && message.hasHistory() && forThisId) {
+            founder.heardCluster(nowMs);
+            lead = message.getFromAddress();
         }
-        if (founding != null && message.hasHistory()) {
-            History ours = founding.getHistory();
-            return ours.equals(message.getHistory())
-                    ? null
-                    : "it belongs to %s, not %s"
-                            .formatted(Histories.describe(ours), Histories.describe(message.getHistory()));
-        }
-        if (!message.hasHello() || message.hasHistory()) {
-            return null;
-        }
-        Hello hello = message.getHello();
-        String ownName =
-                founding == null ? charter.clusterId() : founding.getHistory().getClusterId();
-        // A blank node that names no cluster joins any; founders must agree to the letter.
-        String theirName = founding != null && hello.getClusterId().isEmpty() ? ownName : hello.getClusterId();
-        String conflict = Charter.conflict(hello.getVotersMap(), theirName, charter.voters(), ownName);
-        return conflict == null ? null : "it runs with " + conflict;
+    }
+
+    private boolean isRestored() {
+        return !origin.getDigest().isEmpty();
     }
 
     /** Called while this node is blank, or no leader sends to it. */
@@ -87,72 +74,87 @@ public final class Admission {
             return;
         }
         helloAtMs = nowMs + timing.heartbeatMs();
-        for (int nodeId : charter.voters().keySet()) {
-            if (nodeId != self.getNodeId()) {
-                outbox.send(
-                        Replica.newBuilder().setNodeId(nodeId).build(),
-                        PeerMessage.newBuilder().setHello(charter.toHello()));
+        Hello.Builder hello = charter.toHello();
+        if (isRestored()) {
+            hello.setOrigin(origin);
+        }
+        Set<String> greeted = new HashSet<>(List.of("", charter.address()));
+        BiConsumer<Integer, String> greet = (nodeId, address) -> {
+            if (greeted.add(address)) {
+                outbox.sendTo(
+                        address,
+                        PeerMessage.newBuilder()
+                                .setTo(Replica.newBuilder().setNodeId(nodeId))
+                                .setHello(hello));
             }
+        };
+        roster.voters().forEach(voter -> greet.accept(voter.getNodeId(), roster.addressOf(voter)));
+        charter.voters().forEach(greet);
+        Stream.concat(charter.contacts().stream(), Stream.of(lead))
+                .filter(greeted::add)
+                .forEach(address ->
+                        outbox.sendTo(address, PeerMessage.newBuilder().setHello(hello)));
+    }
+
+    public void answerHello(PeerMessage hello, @Nullable Replica leader, long nowMs) {
+        Founding founding = promises.founding();
+        var reply = HelloReply.newBuilder().setLeaderAddress(leader == null ? "" : roster.addressOf(leader));
+        if (founding == null) {
+            if (!hello.hasHistory() && !hello.getHello().getJoining() && founder.isWilling(nowMs)) {
+                reply.setBlank(true);
+            }
+        } else if (roster.isRemoved(hello.getFrom())) {
+            reply.setRemoved(true);
+        } else if (!hello.hasHistory() && screening.isExpected(hello)) {
+            reply.setFounded(founding);
+        }
+        if (!reply.build().equals(HelloReply.getDefaultInstance())) {
+            reply(hello.getFrom(), reply);
         }
     }
 
-    public void answerHello(Replica to) {
-        Founding founding = promises.founding();
-        var reply = founding == null
-                ? HelloReply.newBuilder().setBlank(true)
-                : HelloReply.newBuilder().setFounded(founding);
+    /** Tells a replica of its removal, which it would otherwise have to ask about. */
+    public void dismiss(Replica removed) {
+        reply(removed, HelloReply.newBuilder().setRemoved(true));
+    }
+
+    private void reply(Replica to, HelloReply.Builder reply) {
         outbox.send(to, PeerMessage.newBuilder().setHelloReply(reply));
     }
 
     public void onReply(Replica from, HelloReply reply, long nowMs) {
+        lead = reply.getLeaderAddress().isEmpty() ? lead : reply.getLeaderAddress();
+        dismissed |= reply.getRemoved();
         if (promises.founding() != null) {
             return;
         }
-        if (!reply.hasFounded()) {
-            blankPeers.put(from.getNodeId(), new BlankPeer(from, nowMs));
-        } else if (charter.conflictWith(reply.getFounded()) == null) {
-            promises.join(reply.getFounded());
+        Founding founding = reply.getFounded();
+        if (reply.getBlank()) {
+            founder.heardBlank(from, nowMs);
+        } else if (reply.hasFounded()
+                && charter.conflictWith(founding.getHistory()) == null
+                && (!isRestored() || origin.equals(founding.getOrigin()))) {
+            promises.join(founding);
         }
+    }
+
+    public boolean isDismissed() {
+        return dismissed;
     }
 
     /** The other voters that have not lately said that they are up and blank. */
     public List<Integer> awaited(long nowMs) {
-        blankPeers.values().removeIf(peer -> nowMs - peer.heardAtMs() >= timing.electionMs());
-        return charter.voters().keySet().stream()
-                .filter(nodeId -> nodeId != self.getNodeId() && !blankPeers.containsKey(nodeId))
-                .toList();
+        return founder.awaited(nowMs);
     }
 
     public void foundIfReady(long nowMs) {
-        if (self.getNodeId() != charter.voters().firstKey() || !awaited(nowMs).isEmpty()) {
-            return;
+        Founding founding = founder.foundIfReady(nowMs);
+        if (founding != null) {
+            promises.join(founding);
+            founding.getMembership().getVotersList().stream()
+                    .skip(1)
+                    .forEach(member ->
+                            reply(member.getReplica(), HelloReply.newBuilder().setFounded(founding)));
         }
-        var membership = Membership.newBuilder();
-        charter.voters().forEach((nodeId, address) -> {
-            Replica replica = nodeId == self.getNodeId()
-                    ? self
-                    : verifyNotNull(blankPeers.get(nodeId)).replica();
-            membership.addVoters(Member.newBuilder().setReplica(replica).setAddress(address));
-        });
-        promises.join(found(membership.build()));
-        membership.getVotersList().stream().skip(1).forEach(member -> answerHello(member.getReplica()));
-    }
-
-    private Founding found(Membership membership) {
-        var hash = ByteBuffer.wrap(
-                Hashing.sha256().hashBytes(membership.toByteArray()).asBytes());
-        var foundingId = Uuid.newBuilder().setHigh(hash.getLong()).setLow(hash.getLong());
-        // In the form of Kafka's cluster ids, with the top bit clear so that it never starts with a dash.
-        byte[] name = ByteBuffer.allocate(16)
-                .putLong(hash.getLong() >>> 1)
-                .putLong(hash.getLong())
-                .array();
-        String clusterId = charter.clusterId().isEmpty()
-                ? Base64.getUrlEncoder().withoutPadding().encodeToString(name)
-                : charter.clusterId();
-        return Founding.newBuilder()
-                .setHistory(History.newBuilder().setClusterId(clusterId).setFoundingId(foundingId))
-                .setMembership(membership)
-                .build();
     }
 }

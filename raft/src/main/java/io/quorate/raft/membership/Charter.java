@@ -1,56 +1,85 @@
 package io.quorate.raft.membership;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
 import com.google.common.collect.ImmutableSortedMap;
+import io.quorate.proto.VoterLists;
+import io.quorate.proto.api.History;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Hello;
+import io.quorate.proto.raft.Origin;
 import io.quorate.raft.state.Voters;
+import io.quorate.raft.store.StoredState;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operator started a node with.
+ * What the operator started a node with. Once the node has a log, the voters are whoever that says.
  *
- * @param voters addresses by node id
+ * @param address where the others reach this node
+ * @param voters addresses by node id, or empty if the node is to join
+ * @param contacts addresses of the quorum that it is to join
  * @param clusterId the name to found the cluster under, or empty to make one up
+ * @param joining the node founds nothing
  */
-public record Charter(SortedMap<Integer, String> voters, String clusterId) {
+public record Charter(
+        String address, SortedMap<Integer, String> voters, List<String> contacts, String clusterId, boolean joining) {
     public Charter {
-        Voters.checkSize(voters.size());
         voters = ImmutableSortedMap.copyOfSorted(voters);
+        contacts = List.copyOf(contacts);
     }
 
-    /** How this differs from the way that a cluster was founded, or null if a node with it belongs there. */
-    public @Nullable String conflictWith(Founding founding) {
-        var founders = new TreeMap<Integer, String>();
-        founding.getMembership()
-                .getVotersList()
-                .forEach(member -> founders.put(member.getReplica().getNodeId(), member.getAddress()));
-        String name = founding.getHistory().getClusterId();
-        return conflict(voters, clusterId.isEmpty() ? name : clusterId, founders, name);
+    public static Charter toFound(int nodeId, SortedMap<Integer, String> voters, String clusterId) {
+        Voters.checkSize(voters.size());
+        return new Charter(verifyNotNull(voters.get(nodeId)), voters, List.of(), clusterId, false);
     }
 
-    /** How the first voters and cluster id differ from the second, or null. */
-    static @Nullable String conflict(
-            Map<Integer, String> voters, String clusterId, Map<Integer, String> otherVoters, String otherClusterId) {
-        if (!voters.equals(otherVoters)) {
-            return "--voters %s, not %s".formatted(describe(otherVoters), describe(voters));
-        }
+    public static Charter toJoin(String address, List<String> contacts, String clusterId) {
+        return new Charter(address, new TreeMap<>(), contacts, clusterId, true);
+    }
+
+    /** For a node that has set its damaged files aside: its cluster exists, however blank the others are. */
+    public Charter afterRepair() {
+        return new Charter(address, voters, contacts, clusterId, true);
+    }
+
+    /** How the first cluster id differs from the second, or null. */
+    static @Nullable String conflict(String clusterId, String otherClusterId) {
         return clusterId.equals(otherClusterId)
                 ? null
                 : "--cluster-id '%s', not '%s'".formatted(otherClusterId, clusterId);
     }
 
-    private static String describe(Map<Integer, String> voters) {
-        return new TreeMap<>(voters)
-                .entrySet().stream()
-                        .map(voter -> voter.getKey() + "@" + voter.getValue())
-                        .collect(Collectors.joining(","));
+    /** How this differs from the name of a cluster, or null if a node with it belongs there. */
+    public @Nullable String conflictWith(History history) {
+        return clusterId.isEmpty() ? null : conflict(clusterId, history.getClusterId());
     }
 
-    Hello toHello() {
-        return Hello.newBuilder().putAllVoters(voters).setClusterId(clusterId).build();
+    /**
+     * How this cannot be right for what a node has stored, or null. Other voters than it knows of can be right, as it may
+     * have missed a change; but none makes it the only voter without its knowing.
+     */
+    public @Nullable String conflictWith(StoredState stored) {
+        Founding founding = stored.founding();
+        if (founding == null) {
+            Origin origin = stored.origin();
+            return origin.getDigest().isEmpty()
+                    ? null
+                    : conflictWith(History.newBuilder()
+                            .setClusterId(origin.getClusterId())
+                            .build());
+        }
+        Map<Integer, String> known = Roster.addressesOf(stored.lastMembership().getVotersList());
+        boolean wasAlone = known.size() == 1 || founding.getMembership().getVotersCount() == 1;
+        return voters.size() == 1 && !wasAlone
+                ? "--voters %s, not %s".formatted(VoterLists.describe(known), VoterLists.describe(voters))
+                : conflictWith(founding.getHistory());
+    }
+
+    Hello.Builder toHello() {
+        return Hello.newBuilder().putAllVoters(voters).setClusterId(clusterId).setJoining(joining);
     }
 }

@@ -1,76 +1,113 @@
 package io.quorate.raft.membership;
 
-import static com.google.common.base.Verify.verifyNotNull;
+import static com.google.common.base.Verify.verify;
 
+import com.google.common.collect.Iterables;
 import io.quorate.proto.raft.Member;
 import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.replication.Leader;
 import io.quorate.raft.replication.Progress;
-import io.quorate.raft.state.RaftLog;
-import io.quorate.raft.state.Timing;
 import io.quorate.raft.state.Voters;
+import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A leader's work on the voters: it puts a learner in the place of the voter whose disk it has replaced.
+ * A leader's work on the voters. Every change goes by joint consensus (thesis §4.3), whether an operator asks for it or a
+ * learner takes the place of the voter whose disk it has replaced.
  *
- * <p>The learner never passes for its former self. It is another replica, and joins by joint consensus, for which the
- * other voters must form a majority without it.
+ * <p>Such a learner never passes for its former self. It is another replica, so the other voters must form a majority
+ * without it.
  */
 public final class Succession {
     private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
 
-    private final Voters voters;
-    private final RaftLog log;
-    private final Timing timing;
-    private long goalIndex;
-    private long goalExpiresAtMs;
+    /** One that has dropped off the list is taken for a learner, which does no harm. */
+    private static final int MAX_REMOVED = 32;
 
-    public Succession(Voters voters, RaftLog log, Timing timing) {
-        this.voters = voters;
-        this.log = log;
-        this.timing = timing;
+    private final Leader leader;
+    private final Roster roster;
+    private final Admission admission;
+    private List<Replica> departing = List.of();
+
+    public Succession(Leader leader, Roster roster, Admission admission) {
+        this.leader = leader;
+        this.roster = roster;
+        this.admission = admission;
     }
 
-    public void advance(Leader leader, long nowMs) {
-        // One change at a time, and none before this term's first commit: a predecessor's change that we have never
-        // seen could otherwise commit beside ours, each with a majority of its own.
-        if (!leader.hasCommittedInTerm() || log.membershipIndex() > log.commitIndex()) {
-            return;
-        }
-        if (voters.isJoint()) {
-            leader.changeMembership(
-                    voters.membership().toBuilder().clearOutgoingVoters().build());
-            return;
-        }
-        // Under load a learner always trails a little, so it has one timeout to reach where the log was (thesis
-        // §4.2.1).
-        if (nowMs >= goalExpiresAtMs) {
-            goalIndex = log.commitIndex();
-            goalExpiresAtMs = nowMs + timing.electionMs();
-        }
-        leader.followers().stream()
-                .filter(follower -> !voters.contains(follower.replica()))
-                .filter(learner -> learner.isReachable(nowMs) && learner.durableIndex() >= goalIndex)
-                .map(Progress::replica)
-                .filter(learner -> leader.isSilent(verifyNotNull(voters.withId(learner.getNodeId())), nowMs))
-                .findFirst()
-                .ifPresent(learner -> promote(leader, learner));
+    /**
+     * One change at a time, and none before this term's first commit: a predecessor's change that we have never seen
+     * could otherwise commit beside ours, each with a majority of its own.
+     */
+    public boolean canBegin() {
+        return leader.hasCommittedInTerm() && roster.isSettled();
     }
 
-    private void promote(Leader leader, Replica learner) {
-        LOG.info("Controller {} has caught up on its new disk, and is getting its vote back", learner.getNodeId());
-        List<Member> before = voters.membership().getVotersList();
-        var joint = Membership.newBuilder().addAllOutgoingVoters(before);
-        for (Member member : before) {
-            joint.addVoters(
-                    member.getReplica().getNodeId() == learner.getNodeId()
-                            ? member.toBuilder().setReplica(learner).build()
-                            : member);
+    /** Begins an operator's change. Those whom it leaves out are told to stop once it is over. */
+    public void begin(List<Member> next) {
+        Voters.checkSize(next.size());
+        List<Replica> removed = new ArrayList<>(roster.inForce().getRemovedList());
+        roster.voters().stream().filter(voter -> !Voters.isAmong(next, voter)).forEach(removed::add);
+        enterJoint(next, removed.subList(Math.max(0, removed.size() - MAX_REMOVED), removed.size()));
+    }
+
+    /** Takes a change that is under way to its end. */
+    public void advance() {
+        Membership inForce = roster.inForce();
+        if (!departing.isEmpty() && roster.isSettled()) {
+            departing.stream().filter(roster::isRemoved).forEach(admission::dismiss);
+            departing = List.of();
+        } else if (inForce.getOutgoingVotersCount() > 0
+                && leader.hasCommittedInTerm()
+                && inForce.equals(roster.committed())) {
+            departing = roster.voters();
+            leader.changeMembership(following(inForce).clearOutgoingVoters().build());
         }
-        leader.changeMembership(joint.build());
+    }
+
+    /** Gives its vote back to a learner that has a silent voter's id and address, and has caught up. */
+    public void replaceLostDisk(long nowMs) {
+        if (!canBegin()) {
+            return;
+        }
+        for (Progress learner : leader.learners()) {
+            List<Member> next = new ArrayList<>(roster.inForce().getVotersList());
+            int place = Iterables.indexOf(
+                    next,
+                    voter -> voter.getReplica().getNodeId() == learner.replica().getNodeId()
+                            && learner.answersAt(voter.getAddress())
+                            && leader.isSilent(voter.getReplica(), nowMs));
+            if (place >= 0 && learner.isCaughtUp(nowMs)) {
+                LOG.info(
+                        "Controller {} has caught up on its new disk, and is getting its vote back",
+                        learner.replica().getNodeId());
+                next.set(
+                        place,
+                        next.get(place).toBuilder()
+                                .setReplica(learner.replica())
+                                .build());
+                enterJoint(next, roster.inForce().getRemovedList());
+                return;
+            }
+        }
+    }
+
+    private void enterJoint(List<Member> next, List<Replica> removed) {
+        verify(canBegin(), "a change of voters begins while another may be under way");
+        Membership before = roster.inForce();
+        leader.changeMembership(following(before)
+                .clearVoters()
+                .addAllVoters(next)
+                .addAllOutgoingVoters(before.getVotersList())
+                .clearRemoved()
+                .addAllRemoved(removed)
+                .build());
+    }
+
+    private static Membership.Builder following(Membership membership) {
+        return membership.toBuilder().setVersion(membership.getVersion() + 1);
     }
 }

@@ -8,6 +8,7 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
+import io.quorate.raft.state.AddressBook;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Outbox;
 import io.quorate.raft.state.Promises;
@@ -17,13 +18,17 @@ import io.quorate.raft.state.Voters;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The sending side, for one term: nothing of it survives into the next. */
 public final class Leader {
+    private static final int MAX_LEARNERS = 16;
+
     private final Replica self;
     private final long term;
     private final Voters voters;
@@ -56,13 +61,46 @@ public final class Leader {
         followers.put(replica, new Progress(replica, log, outbox, timing, limits, nowMs));
     }
 
-    /** Sends the log to a replica that has taken a voter's node id with another disk. It counts toward nothing. */
+    /** Sends the log to a replica that is no voter. It counts toward nothing. */
     public void admitLearner(Replica learner, long nowMs) {
-        int nodeId = learner.getNodeId();
-        if (!followers.containsKey(learner) && nodeId != self.getNodeId() && voters.withId(nodeId) != null) {
-            followers.keySet().removeIf(known -> known.getNodeId() == nodeId && !voters.contains(known));
+        if (!followers.containsKey(learner)
+                && !learner.equals(self)
+                && learners().size() < MAX_LEARNERS) {
             track(learner, nowMs);
         }
+    }
+
+    public List<Progress> learners() {
+        return followers.values().stream()
+                .filter(follower -> !voters.contains(follower.replica()))
+                .toList();
+    }
+
+    public boolean hasLearners() {
+        return followers.size() > voters.all().size() - (voters.contains(self) ? 1 : 0);
+    }
+
+    /** Forgets the learners that have gone, and has each follower that gives a new address prove it. */
+    public void tend(AddressBook addresses, long nowMs) {
+        followers
+                .values()
+                .removeIf(follower ->
+                        nowMs - follower.heardAtMs() > 2 * timing.patienceMs() && !voters.contains(follower.replica()));
+        for (Progress follower : followers.values()) {
+            if (follower.moveTo(addresses.of(follower.replica()), readRound + 1)) {
+                readRound++;
+            }
+        }
+    }
+
+    /** The voters that could take over, the one with the most log first. */
+    public Stream<Replica> successors(long nowMs) {
+        return followers.values().stream()
+                .filter(follower -> follower.isReachable(nowMs)
+                        && follower.replica()
+                                .equals(voters.withId(follower.replica().getNodeId())))
+                .sorted(Comparator.comparingLong(Progress::durableIndex).reversed())
+                .map(Progress::replica);
     }
 
     /** Appends a membership, which is in force at once. Those whom it leaves out are sent nothing more. */
@@ -74,7 +112,7 @@ public final class Leader {
     }
 
     public boolean isSilent(Replica follower, long nowMs) {
-        return progressOf(follower).isSilent(nowMs);
+        return !follower.equals(self) && progressOf(follower).isSilent(nowMs);
     }
 
     public Collection<Progress> followers() {

@@ -37,6 +37,14 @@ public final class Progress {
     private boolean everHeard;
     private long heardAtMs;
 
+    private long advancedAtMs;
+    private long goalIndex;
+    private long goalExpiresAtMs;
+    private String address = "";
+
+    /** The first read round that went to {@link #address} alone. */
+    private long addressRound;
+
     private long sentCommitIndex;
     private long sentRound;
     private long heartbeatAtMs;
@@ -51,6 +59,8 @@ public final class Progress {
         // Most followers are up to date, so the pipeline starts without a probe.
         this.nextIndex = log.lastIndex() + 1;
         this.heardAtMs = nowMs;
+        this.advancedAtMs = nowMs;
+        this.goalIndex = log.commitIndex();
     }
 
     public Replica replica() {
@@ -76,6 +86,36 @@ public final class Progress {
         return snapshot == null ? durableIndex : snapshot.snapshotIndex();
     }
 
+    /** Under load a follower always trails a little, so it has one timeout to reach where the log was (thesis §4.2.1). */
+    public boolean isCaughtUp(long nowMs) {
+        return isReachable(nowMs) && durableIndex >= goalIndex;
+    }
+
+    /** Whether it has answered since that time. */
+    public boolean isHeardSince(long sinceMs) {
+        return everHeard && heardAtMs > sinceMs;
+    }
+
+    /** Whether it has synced more of the log, or taken more of a snapshot, since that time. */
+    public boolean hasAdvancedSince(long sinceMs) {
+        return advancedAtMs > sinceMs;
+    }
+
+    /** Whether it has answered a message that was sent there, and not merely claimed the address. */
+    public boolean answersAt(String address) {
+        return this.address.equals(address) && confirmedRound >= addressRound;
+    }
+
+    /** Returns whether the address is news, and so needs that round to be started. */
+    boolean moveTo(String address, long nextRound) {
+        boolean moved = !this.address.equals(address);
+        if (moved) {
+            this.address = address;
+            addressRound = nextRound;
+        }
+        return moved;
+    }
+
     long heardAtMs() {
         return heardAtMs;
     }
@@ -88,7 +128,10 @@ public final class Progress {
         heard(accepted.getReadRound(), nowMs);
         long matched = accepted.getMatchedIndex();
         verify(matched <= log.lastIndex(), "a follower matches %s, past the end %s", matched, log.lastIndex());
-        durableIndex = Math.max(durableIndex, accepted.getDurableIndex());
+        if (accepted.getDurableIndex() > durableIndex) {
+            durableIndex = accepted.getDurableIndex();
+            advancedAtMs = nowMs;
+        }
         inFlight.releaseThrough(durableIndex);
         if (matched >= log.startIndex() && (snapshot != null || matched >= nextIndex - 1)) {
             probing = false;
@@ -114,8 +157,8 @@ public final class Progress {
 
     void onSnapshotReply(SnapshotPartReply reply, long nowMs) {
         heard(0, nowMs);
-        if (snapshot != null) {
-            snapshot.onReply(reply);
+        if (snapshot != null && snapshot.onReply(reply)) {
+            advancedAtMs = nowMs;
         }
     }
 
@@ -127,6 +170,10 @@ public final class Progress {
 
     /** Sends all that is due: a snapshot's chunk, entries, a heartbeat, a read round, or news of a commit. */
     void flush(long round, long nowMs) {
+        if (nowMs >= goalExpiresAtMs) {
+            goalIndex = log.commitIndex();
+            goalExpiresAtMs = nowMs + timing.electionMs();
+        }
         if (nextIndex <= log.startIndex()) {
             sendSnapshot(nowMs);
         }

@@ -31,12 +31,16 @@ public final class SnapshotSender {
         return snapshot.getIndex();
     }
 
-    public void onReply(SnapshotPartReply reply) {
-        boolean news = reply.getSnapshotIndex() == snapshot.getIndex() && reply.getNextChunk() != nextChunk;
-        if (news && reply.getNextChunk() < snapshot.getChunksCount()) {
+    /** Returns whether the follower wants another chunk than before. */
+    public boolean onReply(SnapshotPartReply reply) {
+        boolean news = reply.getSnapshotIndex() == snapshot.getIndex()
+                && reply.getNextChunk() != nextChunk
+                && reply.getNextChunk() < snapshot.getChunksCount();
+        if (news) {
             nextChunk = reply.getNextChunk();
             sendAtMs = 0;
         }
+        return news;
     }
 
     /** Sends the chunk that the follower wants, and again if no reply comes. */

@@ -12,14 +12,22 @@ public final class Outbox {
     private static final int MAX_HELD = 1024;
 
     private final Promises promises;
+    private final AddressBook addresses;
     private List<PeerMessage> messages = new ArrayList<>();
 
-    public Outbox(Promises promises) {
+    public Outbox(Promises promises, AddressBook addresses) {
         this.promises = promises;
+        this.addresses = addresses;
     }
 
     public void send(Replica to, PeerMessage.Builder message) {
-        if (messages.size() >= MAX_HELD && !promises.areDurable()) {
+        sendTo(addresses.of(to), message.setTo(to));
+    }
+
+    public void sendTo(String address, PeerMessage.Builder message) {
+        if (address.isEmpty()
+                || address.equals(addresses.own())
+                || (messages.size() >= MAX_HELD && !promises.areDurable())) {
             return;
         }
         Founding founding = promises.founding();
@@ -27,7 +35,8 @@ public final class Outbox {
             message.setHistory(founding.getHistory());
         }
         messages.add(message.setFrom(promises.self())
-                .setTo(to)
+                .setFromAddress(addresses.own())
+                .setToAddress(address)
                 .setTerm(promises.term())
                 .build());
     }

@@ -6,6 +6,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.store.StoreChange;
 import io.quorate.raft.store.StoreReader;
@@ -30,6 +31,7 @@ public final class RaftLog implements LogView {
     /** The membership at {@link #startIndex}, and each later one. The last is in force, committed or not (thesis §4.1). */
     private final NavigableMap<Long, Membership> memberships;
 
+    private Membership founders = Membership.getDefaultInstance();
     private long startIndex;
     private long lastTerm;
     private long commitIndex;
@@ -52,18 +54,31 @@ public final class RaftLog implements LogView {
         this.savedCommitIndex = commitIndex;
         this.durableIndex = stored.lastIndex();
         this.memberships = new TreeMap<>(stored.memberships());
-        if (startIndex > 0) {
-            memberships.put(startIndex, snapshots.get(0).getMembership());
-        }
+        memberships.put(
+                startIndex, startIndex == 0 ? founders : snapshots.get(0).getMembership());
         verify(commitIndex <= durableIndex, "commit %s is past the stored log's end, %s", commitIndex, durableIndex);
     }
 
     /** Puts the voters in force, once the node knows who founded its cluster. */
     public void found(Membership founders) {
-        if (startIndex == 0) {
-            memberships.put(0L, founders);
-        }
+        this.founders = founders;
+        startWith(membershipAt(startIndex));
+    }
+
+    /** A log that starts from nothing, or from a backup, starts with no voters of its own. */
+    private void startWith(Membership membership) {
+        memberships.put(startIndex, membership.getVotersCount() == 0 ? founders : membership);
         updateVoters();
+    }
+
+    /**
+     * Whether that replica may stand for election. One that an uncommitted change leaves out still may: it can be the only
+     * node with that entry, and would then refuse every other candidate its vote (thesis §4.2.2).
+     */
+    public boolean mayStand(Replica replica) {
+        return voters.contains(replica)
+                || (membershipIndex() > commitIndex
+                        && Voters.isAmong(membershipAt(membershipIndex() - 1).getOutgoingVotersList(), replica));
     }
 
     public long membershipIndex() {
@@ -248,7 +263,6 @@ public final class RaftLog implements LogView {
         termStarts.headMap(startIndex, false).clear();
         termStarts.put(startIndex, snapshot.getTerm());
         memberships.headMap(startIndex, false).clear();
-        memberships.put(startIndex, snapshot.getMembership());
-        updateVoters();
+        startWith(snapshot.getMembership());
     }
 }

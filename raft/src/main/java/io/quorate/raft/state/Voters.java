@@ -68,6 +68,19 @@ public final class Voters {
         return all.contains(replica);
     }
 
+    public static boolean isAmong(List<Member> members, Replica replica) {
+        return members.stream().anyMatch(member -> member.getReplica().equals(replica));
+    }
+
+    /** Empty if it is no voter. */
+    String addressOf(Replica replica) {
+        return Stream.concat(membership.getVotersList().stream(), membership.getOutgoingVotersList().stream())
+                .filter(member -> member.getReplica().equals(replica))
+                .map(Member::getAddress)
+                .findFirst()
+                .orElse("");
+    }
+
     /** The voter with that id, or the one that will have it once a change is over. */
     public @Nullable Replica withId(int nodeId) {
         return incoming.stream()

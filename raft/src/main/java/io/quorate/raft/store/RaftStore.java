@@ -20,4 +20,7 @@ public interface RaftStore extends StoreReader {
      * not outlast a restart, until a {@link StoreChange.AddSnapshot} names them.
      */
     void writeSnapshot(long index, Iterator<ByteString> chunks);
+
+    /** Marks all that is stored as damaged, for a fault that no checksum shows. It is never opened again. */
+    void condemn(String finding);
 }

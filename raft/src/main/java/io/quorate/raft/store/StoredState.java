@@ -1,13 +1,16 @@
 package io.quorate.raft.store;
 
+import com.google.common.collect.Streams;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.Origin;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.proto.raft.Vote;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,4 +33,22 @@ public record StoredState(
         long startIndex,
         long lastIndex,
         NavigableMap<Long, Long> termStarts,
-        Map<Long, Membership> memberships) {}
+        Map<Long, Membership> memberships) {
+    /** The backup that the log starts with, or an empty one. */
+    public Origin origin() {
+        return snapshots.isEmpty()
+                ? Origin.getDefaultInstance()
+                : snapshots.get(0).getOrigin();
+    }
+
+    /** The one in force, or an empty one. */
+    public Membership lastMembership() {
+        Stream<Membership> founders = Stream.ofNullable(founding).map(Founding::getMembership);
+        return Streams.concat(
+                        founders, snapshots.stream().map(SnapshotMeta::getMembership), memberships.values().stream())
+                .filter(membership -> membership.getVotersCount() > 0)
+                .reduce(
+                        Membership.getDefaultInstance(),
+                        (one, other) -> other.getVersion() >= one.getVersion() ? other : one);
+    }
+}

@@ -9,6 +9,7 @@ import com.google.protobuf.ByteString;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Origin;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.proto.raft.Vote;
@@ -31,6 +32,7 @@ public final class MemoryStore implements RaftStore {
     private Vote vote = Vote.getDefaultInstance();
     private long commitIndex;
     private long startIndex;
+    private boolean condemned;
     private int installs;
     private int truncations;
 
@@ -51,8 +53,27 @@ public final class MemoryStore implements RaftStore {
         return entry.getIndex() <= startIndex || entry.equals(entries.get(entry.getIndex()));
     }
 
-    public int nodeId() {
-        return self.getNodeId();
+    public Replica self() {
+        return self;
+    }
+
+    /** Leaves what a restore does: one snapshot, with no voters. */
+    public void restore(Origin origin, List<ByteString> chunks) {
+        staged.addAll(chunks);
+        apply(new StoreChange.InstallSnapshot(SnapshotMeta.newBuilder()
+                .setIndex(1)
+                .setOrigin(origin)
+                .addAllChunks(Lists.transform(chunks, Chunks::describe))
+                .build()));
+    }
+
+    public boolean isCondemned() {
+        return condemned;
+    }
+
+    @Override
+    public void condemn(String finding) {
+        condemned = true;
     }
 
     public int installs() {

@@ -1,6 +1,5 @@
 package io.quorate.server.core;
 
-import com.google.common.collect.Maps;
 import io.quorate.controller.ControllerSettings;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
@@ -8,30 +7,29 @@ import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.CallLimits;
 import io.quorate.server.core.calls.CallSettings;
 import io.quorate.server.core.state.Retention;
-import io.quorate.transport.Address;
-import java.util.SortedMap;
 
 /**
  * Everything that shapes a node's behaviour.
  *
- * @param clusterId empty if the operator chose none
  * @param version of this software
+ * @param formatLevel the highest that it reads
+ * @param verifyIntervalMs how often the leader logs a marker, if the log has moved
  */
 public record NodeSettings(
-        SortedMap<Integer, Address> voters,
-        String clusterId,
+        Charter charter,
         String version,
+        int formatLevel,
         Timing timing,
         Limits raftLimits,
         CallLimits callLimits,
         Retention retention,
+        long verifyIntervalMs,
         ControllerSettings controller) {
-
-    public Charter charter() {
-        return new Charter(Maps.transformValues(voters, Address::toString), clusterId);
+    public NodeSettings with(Charter other) {
+        return new NodeSettings(other, version, formatLevel, timing, raftLimits, callLimits, retention, verifyIntervalMs, controller);
     }
 
     CallSettings calls() {
-        return new CallSettings(voters, timing, callLimits, controller);
+        return new CallSettings(timing, callLimits, verifyIntervalMs, controller);
     }
 }

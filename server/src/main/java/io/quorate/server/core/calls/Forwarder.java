@@ -14,6 +14,7 @@ import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
 import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.proto.raft.Replica;
+import io.quorate.raft.membership.Roster;
 import io.quorate.raft.state.Timing;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Passes calls to the leader and relays its replies. Each is sent once: retries are the caller's. */
 final class Forwarder implements Link.Listener<Replies> {
     private final Dialer dialer;
-    private final Map<Integer, Address> addresses;
+    private final Roster roster;
     private final Timing timing;
     private final CallLimits limits;
     private final Turn turn;
@@ -34,7 +35,7 @@ final class Forwarder implements Link.Listener<Replies> {
 
     private @Nullable Link<Requests> link;
     private final RequestBatcher batcher = new RequestBatcher();
-    private int leaderId;
+    private Replica dialled = Replica.getDefaultInstance();
     private History history = History.getDefaultInstance();
     private boolean greeted;
     private boolean heard;
@@ -42,9 +43,9 @@ final class Forwarder implements Link.Listener<Replies> {
     private long dialAtMs;
     private long nextCallId;
 
-    Forwarder(Dialer dialer, Map<Integer, Address> addresses, Timing timing, CallLimits limits, Turn turn) {
+    Forwarder(Dialer dialer, Roster roster, Timing timing, CallLimits limits, Turn turn) {
         this.dialer = dialer;
-        this.addresses = addresses;
+        this.roster = roster;
         this.timing = timing;
         this.limits = limits;
         this.turn = turn;
@@ -57,8 +58,7 @@ final class Forwarder implements Link.Listener<Replies> {
             quietSinceMs = nowMs;
         }
         if (link != null
-                && (leader == null
-                        || leader.getNodeId() != leaderId
+                && (!dialled.equals(leader)
                         || nowMs - quietSinceMs > 2 * timing.patienceMs())) {
             drop();
         }
@@ -67,11 +67,11 @@ final class Forwarder implements Link.Listener<Replies> {
     /** Takes the call if the link to the leader is open and has room, and otherwise sees to it that it opens. */
     boolean offer(Call call, Replica leader, History ours, long nowMs) {
         if (link == null && nowMs >= dialAtMs) {
-            leaderId = leader.getNodeId();
+            dialled = leader;
             history = ours;
             quietSinceMs = nowMs;
             dialAtMs = nowMs + timing.heartbeatMs();
-            link = dialer.dial(verifyNotNull(addresses.get(leaderId)), PeerGrpc.getForwardMethod(), this);
+            link = dialer.dial(Address.parse(roster.addressOf(leader)), PeerGrpc.getForwardMethod(), this);
         }
         if (link == null || !greeted || !link.writable() || inFlight.size() >= limits.calls()) {
             return false;
@@ -127,7 +127,7 @@ final class Forwarder implements Link.Listener<Replies> {
         for (Call call : inFlight.values()) {
             Reason reason = RequestKinds.mayChange(call.request()) ? Reason.OUTCOME_UNKNOWN : Reason.QUORUM_UNAVAILABLE;
             call.fail(
-                    reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(leaderId));
+                    reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(dialled.getNodeId()));
         }
         inFlight.clear();
     }

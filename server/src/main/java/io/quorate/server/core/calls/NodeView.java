@@ -1,5 +1,6 @@
 package io.quorate.server.core.calls;
 
+import com.google.common.collect.Streams;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.api.NodeStatus;
@@ -8,18 +9,25 @@ import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
 import io.quorate.raft.replication.Progress;
+import io.quorate.server.core.digests.Comparison;
 import io.quorate.server.core.peers.Peers;
+import io.quorate.server.core.peers.Presence;
 import io.quorate.server.core.state.CommittedState;
 import io.quorate.transport.Address;
 import io.quorate.transport.Ticker;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What this node can say of itself and its quorum. */
 public final class NodeView {
     private final Raft raft;
     private final CommittedState state;
-    private final Peers peers;
-    private final Map<Integer, Address> addresses;
+    private final Presence presence;
+
+/** The voters, until the node has a log to say who they are. */
+private final Map<Integer, String> chartered;
     private final long sessionTimeoutMs;
     private final Ticker clock;
     private long awaitedOffset;
@@ -27,14 +35,12 @@ public final class NodeView {
     public NodeView(
             Raft raft,
             CommittedState state,
-            Peers peers,
-            Map<Integer, Address> addresses,
+            Presence presence, Map<Integer, String> chartered,
             long sessionTimeoutMs,
             Ticker clock) {
         this.raft = raft;
         this.state = state;
-        this.peers = peers;
-        this.addresses = addresses;
+        this.presence = presence; this.chartered = chartered;
         this.sessionTimeoutMs = sessionTimeoutMs;
         this.clock = clock;
     }
@@ -48,18 +54,13 @@ public final class NodeView {
     }
 
     public boolean isCurrent() {
-        return raft.leader() != null && !raft.isStalled(clock.nowMs()) && !isTakingSnapshot();
+        return raft.leader() != null && !raft.isRemoved() && !raft.isStalled(clock.nowMs()) && !isTakingSnapshot();
     }
 
     public QuorumStatus.Member.Role role() {
-        return raft.isLeader()
-                ? QuorumStatus.Member.Role.LEADER
-                : raft.founding() != null && raft.isSettledVoter(raft.self())
-                        ? QuorumStatus.Member.Role.FOLLOWER
-                        : QuorumStatus.Member.Role.LEARNER;
-    }
+        return roleOf(raft.self()); }
 
-    /** The committed one. */
+/** The committed one. */
     public MetadataImage image() {
         return state.image();
     }
@@ -94,8 +95,7 @@ public final class NodeView {
                 .setAwaitedOffset(awaitedOffset)
                 .setOffset(state.image().offset())
                 .setSessionTimeoutMs(sessionTimeoutMs);
-        addresses.forEach((nodeId, address) -> status.putControllers(nodeId, address.toString()));
-        Founding founding = raft.founding();
+        Founding founding = raft.founding(); status.putAllControllers(founding == null ? chartered : raft.roster().addresses()).setControllersVersion(raft.roster().committed().getVersion());
         if (founding != null) {
             status.setHistory(founding.getHistory())
                     .addAllAncestors(founding.getOrigin().getAncestorsList());
@@ -111,29 +111,40 @@ public final class NodeView {
                 .setClusterId(own.getHistory().getClusterId())
                 .setLeaderId(own.hasLeaderId() ? own.getLeaderId() : -1)
                 .setTerm(own.getTerm());
-        addresses.forEach((nodeId, address) ->
-                quorum.addMembers(member(nodeId, quorum.getLeaderId()).setAddress(address.toString())));
-        return quorum.build();
-    }
 
-    private QuorumStatus.Member.Builder member(int nodeId, int leaderId) {
-        boolean isLearner = nodeId == raft.self().getNodeId() && !raft.isVoter();
-        var member = QuorumStatus.Member.newBuilder()
-                .setId(nodeId)
-                .setVersion(peers.versionOf(nodeId))
-                .setReachable(peers.isConnected(nodeId))
-                .setLag(raft.isLeader() ? 0 : -1);
-        // A learner comes after the voter whose id it has taken, and is shown in its place.
-        for (Progress follower : raft.followers()) {
-            if (follower.replica().getNodeId() == nodeId) {
-                isLearner = !raft.isSettledVoter(follower.replica());
-                member.setReachable(peers.isConnected(nodeId) && follower.isReachable(clock.nowMs()))
-                        .setLag(Math.max(0, raft.log().commitIndex() - follower.durableIndex()));
-            }
-        }
-        return member.setRole(
-                nodeId == leaderId
-                        ? QuorumStatus.Member.Role.LEADER
-                        : isLearner ? QuorumStatus.Member.Role.LEARNER : QuorumStatus.Member.Role.FOLLOWER);
-    }
+ if (raft.founding() == null) {
+  chartered.forEach((nodeId, address) -> quorum.addMembersBuilder().setId(nodeId).setAddress(address).setRole(QuorumStatus.Member.Role.FOLLOWER).setReachable(nodeId == own.getNodeId()).setLag(-1));
+  return quorum.build();
+ }
+ // A learner is shown in the place of the voter whose id and address it has taken.
+ Map<String, QuorumStatus.Member> members = new LinkedHashMap<>();
+ Stream<Replica> learners = raft.followers().stream().filter(follower -> follower.isReachable(clock.nowMs())).map(Progress::replica);
+ Streams.concat(raft.roster().voters().stream(), learners, Stream.of(raft.self())).distinct().map(this::member)
+   .forEach(member -> members.put(member.getId() + "@" + member.getAddress(), member));
+ members.values().stream().sorted(Comparator.comparingInt(QuorumStatus.Member::getId)).forEach(quorum::addMembers);
+ return quorum.build();
+}
+
+private QuorumStatus.Member member(Replica replica) {
+ var member = QuorumStatus.Member.newBuilder().setId(replica.getNodeId()).setAddress(raft.roster().addressOf(replica)).setRole(roleOf(replica))
+   .setVersion(presence.of(replica).getVersion()).setReachable(presence.isConnected(replica)).setLag(raft.isLeader() ? 0 : -1);
+ for (Progress follower : raft.followers()) {
+  if (follower.replica().equals(replica)) {
+   member.setReachable(member.getReachable() && follower.isReachable(clock.nowMs())).setLag(Math.max(0, raft.log().commitIndex() - follower.durableIndex()));
+  }
+ }
+ return member.build();
+}
+
+private QuorumStatus.Member.Role roleOf(Replica replica) {
+ if (replica.equals(raft.leader())) { return QuorumStatus.Member.Role.LEADER; }
+ return raft.roster().isSettledVoter(replica) ? QuorumStatus.Member.Role.FOLLOWER : QuorumStatus.Member.Role.LEARNER;
+}
+
+public Comparison compareDigests() { return new Comparison(raft.roster(), presence); }
+
+int ownFormatLevel() { return presence.own().getFormatLevel(); }
+
+/** The highest that every voter and learner is known to read. */
+int commonFormatLevel() { return presence.commonFormatLevel(raft.followers().stream().map(Progress::replica)); }
 }

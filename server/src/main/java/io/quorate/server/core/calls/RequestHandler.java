@@ -20,6 +20,7 @@ import io.quorate.proto.api.Write;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
 import io.quorate.raft.reads.ReadGrant;
+import io.quorate.server.core.observe.Stopwatch;
 import io.quorate.server.core.state.CommittedState;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
@@ -40,7 +41,7 @@ public final class RequestHandler {
     private final CallSettings settings;
     private final Scheduler scheduler;
     private final RandomGenerator random;
-    private final Turn turn;
+    private final Stopwatch stopwatch; private final Turn turn;
     private final ReadQueue reads;
     private final Transfers transfers;
     private final Forwarder forwarder;
@@ -52,7 +53,7 @@ public final class RequestHandler {
     private long grantedTicket;
 
     public RequestHandler(
-            Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Turn turn) {
+            Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Stopwatch stopwatch, Turn turn) { this.stopwatch = stopwatch;
         this.raft = raft;
         this.state = state;
         this.view = view;
@@ -63,7 +64,7 @@ public final class RequestHandler {
         this.reads = new ReadQueue(raft, state, view, settings.limits().calls());
         this.transfers = new Transfers(raft, state, settings.timing());
         this.forwarder =
-                new Forwarder(environment.dialer(), settings.addresses(), settings.timing(), settings.limits(), turn);
+                new Forwarder(environment.dialer(), raft.roster(), settings.timing(), settings.limits(), turn);
     }
 
     public void handle(Caller caller, Request request, long nowMs) {
@@ -160,9 +161,9 @@ public final class RequestHandler {
     private void followRole(long nowMs) {
         endLeadershipIfOver();
         if (canTakeOffice()) {
-            var tip = new Tip(raft, state, scheduler, settings.limits().receiptBytes());
+            var tip = new Tip(raft, state, scheduler, stopwatch, settings.limits().receiptBytes());
             var controller = new Controller(settings.controller(), history(), tip.image(), random, nowMs);
-            leadership = new Leadership(raft, state, settings.limits(), tip, controller);
+            leadership = new Leadership(raft, state, view, settings, tip, controller, nowMs);
         }
     }
 
@@ -175,7 +176,7 @@ public final class RequestHandler {
 
     private void endLeadershipIfOver() {
         if (leadership != null && leadership.isOver()) {
-            leadership.abandon();
+            leadership.abandon(); stopwatch.deposed();
             leadership = null;
         }
     }
@@ -194,7 +195,7 @@ public final class RequestHandler {
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
                 case AWAIT_BROKERS -> leadership.awaitBrokers(call);
-                case TRANSFER -> transfers.start(call, leadership, nowMs);
+                case CHANGE_QUORUM -> leadership.changeQuorum(call); case VERIFY_QUORUM -> leadership.verifyQuorum(call, nowMs); case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default ->
                     leadership.confirm(
                             call,
@@ -228,7 +229,7 @@ public final class RequestHandler {
         reads.release();
         endLeadershipIfOver();
         if (leadership != null) {
-            leadership.release(grantedTicket);
+            leadership.release(grantedTicket); stopwatch.committedThrough(state.appliedIndex());
         }
         view.setAwaitedOffset(leadership == null ? 0 : leadership.awaitedOffset());
         transfers.settle(nowMs);
@@ -239,7 +240,7 @@ public final class RequestHandler {
         long arrivedBeforeMs = nowMs - settings.timing().callWaitMs();
         reads.expire(arrivedBeforeMs);
         if (leadership != null) {
-            leadership.expire(arrivedBeforeMs);
+            leadership.tick(arrivedBeforeMs, nowMs);
         }
         // A queue that moves is left alone: its calls would only come back, and stand further behind.
         while (!forLeader.isEmpty() && Math.max(forLeader.element().arrivedAtMs(), queueMovedAtMs) < arrivedBeforeMs) {

@@ -9,6 +9,7 @@ import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.NoOpRecord;
 import io.quorate.proto.log.Receipt;
 import io.quorate.raft.Raft;
+import io.quorate.server.core.observe.Stopwatch;
 import io.quorate.server.core.state.CommittedState;
 import io.quorate.server.core.state.Receipts;
 import io.quorate.transport.Scheduler;
@@ -23,13 +24,13 @@ final class Tip {
     private final Raft raft;
     private final CommittedState committed;
     private final Scheduler scheduler;
-    private final long maxReceiptBytes;
+    private final Stopwatch stopwatch; private final long maxReceiptBytes;
     private final Receipts receipts;
     private MetadataImage image;
     private long index;
     private long proposedBytes;
 
-    Tip(Raft raft, CommittedState committed, Scheduler scheduler, long maxReceiptBytes) {
+    Tip(Raft raft, CommittedState committed, Scheduler scheduler, Stopwatch stopwatch, long maxReceiptBytes) { this.stopwatch = stopwatch;
         this.raft = raft;
         this.committed = committed;
         this.scheduler = scheduler;
@@ -85,7 +86,7 @@ final class Tip {
         receipts.replay(batch);
         ByteString encoded = batch.toByteString();
         index = raft.propose(encoded);
-        proposedBytes += encoded.size();
+        proposedBytes += encoded.size(); stopwatch.proposed(index); BrokerNews.log(cause, records.get(0));
         committed.expect(index, raft.term(), batch, image);
     }
 }

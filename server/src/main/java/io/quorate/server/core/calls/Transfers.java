@@ -27,7 +27,7 @@ final class Transfers {
 
     void start(Call call, Leadership leadership, long nowMs) {
         int nodeId = call.request().getTransfer().getNodeId();
-        Replica target = raft.voterWithId(nodeId);
+        Replica target = raft.roster().voterWithId(nodeId);
         if (target == null) {
             call.fail(
                     Reason.VOTER_NOT_FOUND,

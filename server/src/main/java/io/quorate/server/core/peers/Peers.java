@@ -1,9 +1,9 @@
 package io.quorate.server.core.peers;
 
 import io.grpc.Status;
+import io.quorate.proto.peer.Greeting;
 import io.quorate.proto.peer.Nothing;
 import io.quorate.proto.peer.PeerFrame;
-import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.raft.Raft;
 import io.quorate.raft.membership.Rejection;
@@ -14,164 +14,87 @@ import io.quorate.transport.Dialer;
 import io.quorate.transport.Link;
 import io.quorate.transport.Ticker;
 import io.quorate.transport.Turn;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The links to the other controllers. Each node dials every other, and a link carries messages one way. */
+/** The links to the other controllers. Each node dials every address that it has a word for, and a link carries messages one way. */
 public final class Peers {
-    private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
-
-    // How a rejection travels: by whether the node that rejects belongs to a founded cluster.
-    private static final Status REJECTED_BY_MEMBER = Status.FAILED_PRECONDITION;
-    private static final Status REJECTED_BY_FOUNDER = Status.ABORTED;
-
-    private static final int MAX_HEARTBEATS_BETWEEN_DIALS = 8;
-
     private final Raft raft;
     private final Dialer dialer;
     private final Timing timing;
     private final Ticker clock;
     private final Turn turn;
-    private final String version;
-    private final Map<Integer, Peer> peers = new TreeMap<>();
+    private final Map<String, Outbound> outbound = new LinkedHashMap<>();
+    private final Presence presence;
+    private long warmAtMs;
 
-    public Peers(
-            Raft raft,
-            Map<Integer, Address> addresses,
-            String version,
-            Dialer dialer,
-            Timing timing,
-            Ticker clock,
-            Turn turn) {
+    public Peers(Raft raft, Presence presence, Dialer dialer, Timing timing, Ticker clock, Turn turn) {
         this.raft = raft;
+        this.presence = presence;
         this.dialer = dialer;
         this.timing = timing;
         this.clock = clock;
         this.turn = turn;
-        this.version = version;
-        addresses.forEach((nodeId, address) -> peers.put(nodeId, new Peer(nodeId, address)));
-        peers.remove(raft.self().getNodeId());
     }
 
     /** Sends the message or, if its link is down or full, drops it. */
     public void send(PeerMessage message) {
-        Peer peer = peers.get(message.getTo().getNodeId());
-        if (peer != null && peer.link != null && peer.link.writable()) {
-            peer.link.send(PeerFrame.newBuilder().setMessage(message).build());
+        want(message.getToAddress(), clock.nowMs()).send(message);
+    }
+
+    private Outbound want(String address, long nowMs) {
+        Outbound link = outbound.get(address);
+        if (link == null) {
+            link = new Outbound(Address.parse(address), dialer, timing, clock, presence::own, reason -> onClosed(address, reason));
+            outbound.put(address, link);
+            link.tend(nowMs);
         }
+        link.wantedAtMs = nowMs;
+        return link;
     }
 
     public void tick(long nowMs) {
-        peers.values().forEach(peer -> peer.tend(nowMs));
+        if (nowMs >= warmAtMs) {
+            warmAtMs = nowMs + timing.electionMs();
+            // Followers have nothing to say to each other until the leader fails, and then no time to connect.
+            raft.roster().voters().stream()
+                    .map(raft.roster()::addressOf)
+                    .filter(address -> !address.equals(presence.own().getAddress()))
+                    .forEach(address -> want(address, nowMs));
+            outbound.values().removeIf(link -> link.closeIfIdle(nowMs));
+            presence.forgetStrangers(raft.roster().voters());
+        }
+        for (Outbound link : outbound.values()) {
+            link.tend(nowMs);
+        }
     }
 
-    /** Whether that controller has a link open to this one. */
-    public boolean isConnected(int nodeId) {
-        Peer peer = peers.get(nodeId);
-        return peer == null || peer.inboundLinks > 0;
-    }
-
-    /** That controller's software version, or empty if it has not been heard from. */
-    public String versionOf(int nodeId) {
-        Peer peer = peers.get(nodeId);
-        return peer == null ? version : peer.version;
+    /** Sends this node's greeting now, as it has changed. */
+    public void greetAll() {
+        outbound.values().forEach(Outbound::greet);
     }
 
     public Link.Listener<PeerFrame> accept(Link<Nothing> link) {
         return new Inbound(link);
     }
 
-    private void linkBroke(Peer peer) {
-        raft.linkBroke(peer.nodeId, clock.nowMs());
-        turn.request();
+    private void onClosed(String address, Status reason) {
+        if (raft.founding() == null && reason.getCode() == Outbound.REJECTED_BY_MEMBER.getCode()) {
+            throw new ConfigurationException(Outbound.describeRejection(address, reason));
+        }
+        linkBroke(address);
     }
 
-    private final class Peer implements Link.Listener<Nothing> {
-        final int nodeId;
-        final Address address;
-
-        @Nullable
-        Link<PeerFrame> link;
-
-        String version = "";
-        int inboundLinks;
-        private int failures;
-        private long dialAtMs;
-        private long heardAtMs;
-        private long pingAtMs;
-        private String lastRejection = "";
-
-        Peer(int nodeId, Address address) {
-            this.nodeId = nodeId;
-            this.address = address;
-        }
-
-        void tend(long nowMs) {
-            if (link != null && nowMs - heardAtMs > 2 * timing.patienceMs()) {
-                // TCP takes far longer to give up on a connection, and retries a lost one ever more slowly.
-                link.close(Status.CANCELLED);
-                link = null;
-            }
-            if (link == null && nowMs >= dialAtMs) {
-                heardAtMs = nowMs;
-                pingAtMs = nowMs;
-                link = dialer.dial(address, PeerGrpc.getSendMethod(), this);
-            }
-            if (link != null && nowMs >= pingAtMs) {
-                pingAtMs = nowMs + timing.electionMs();
-                link.send(PeerFrame.newBuilder().setVersion(Peers.this.version).build());
-            }
-        }
-
-        /** It is up again, so there is no need to wait. */
-        void heard() {
-            if (link == null && lastRejection.isEmpty()) {
-                dialAtMs = 0;
-                tend(clock.nowMs());
-            }
-        }
-
-        @Override
-        public void onMessage(Nothing nothing) {
-            heardAtMs = clock.nowMs();
-            failures = 0;
-        }
-
-        @Override
-        public void onClosed(Status reason) {
-            link = null;
-            failures = Math.min(failures + 1, MAX_HEARTBEATS_BETWEEN_DIALS);
-            dialAtMs = clock.nowMs() + failures * timing.heartbeatMs();
-            if (reason.getCode() == REJECTED_BY_MEMBER.getCode() || reason.getCode() == REJECTED_BY_FOUNDER.getCode()) {
-                rejected(reason);
-            } else {
-                lastRejection = "";
-            }
-            linkBroke(this);
-        }
-
-        private void rejected(Status reason) {
-            String problem =
-                    "The controller at %s turns this node away: %s. Check --id, --voters, --cluster-id and --data-dir."
-                            .formatted(address, reason.getDescription());
-            if (raft.founding() == null && reason.getCode() == REJECTED_BY_MEMBER.getCode()) {
-                throw new ConfigurationException(problem);
-            }
-            if (!problem.equals(lastRejection)) {
-                LOG.error("{}", problem);
-            }
-            lastRejection = problem;
-            dialAtMs = clock.nowMs() + timing.electionMs();
-        }
+    private void linkBroke(String address) {
+        raft.linkBroke(address, clock.nowMs());
+        turn.request();
     }
 
     private final class Inbound implements Link.Listener<PeerFrame> {
         private final Link<Nothing> link;
-        private String version = "";
-        private @Nullable Peer sender;
+        private @Nullable Greeting sender;
         private long acknowledgeAtMs;
 
         Inbound(Link<Nothing> link) {
@@ -185,38 +108,47 @@ public final class Peers {
                 acknowledgeAtMs = nowMs + timing.electionMs() / 2;
                 link.send(Nothing.getDefaultInstance());
             }
-            if (!frame.hasMessage()) {
-                version = frame.getVersion();
-                return;
+            if (frame.hasGreeting()) {
+                onGreeting(frame.getGreeting());
+            } else if (sender != null && frame.getMessage().getFromAddress().equals(sender.getAddress())) {
+                onRaftMessage(frame.getMessage(), nowMs);
             }
-            Rejection rejection = raft.receive(frame.getMessage(), nowMs);
-            if (rejection != null) {
-                Status status = (rejection.byMember() ? REJECTED_BY_MEMBER : REJECTED_BY_FOUNDER)
-                        .withDescription(rejection.reason());
-                link.close(status);
-                onClosed(status);
-                return;
-            }
-            if (sender == null) {
-                identify(frame.getMessage().getFrom().getNodeId());
-            }
-            turn.request();
         }
 
-        private void identify(int nodeId) {
-            sender = peers.get(nodeId);
-            if (sender != null) {
-                sender.version = version;
-                sender.inboundLinks++;
-                sender.heard();
+        private void onRaftMessage(PeerMessage message, long nowMs) {
+            Rejection rejection = raft.receive(message, nowMs);
+            if (rejection == null) {
+                turn.request();
+            } else {
+                close((rejection.byMember() ? Outbound.REJECTED_BY_MEMBER : Outbound.REJECTED_BY_FOUNDER).withDescription(rejection.reason()));
             }
+        }
+
+        private void onGreeting(Greeting greeting) {
+            if (sender == null) {
+                try {
+                    Address.parse(greeting.getAddress());
+                } catch (IllegalArgumentException e) {
+                    close(Status.INVALID_ARGUMENT.withDescription("The greeting has no address."));
+                    return;
+                }
+                sender = greeting;
+                presence.linkOpened(greeting.getReplica());
+                Optional.ofNullable(outbound.get(greeting.getAddress())).ifPresent(Outbound::peerIsUp);
+            }
+            presence.heard(sender.getReplica(), greeting);
+        }
+
+        private void close(Status reason) {
+            link.close(reason);
+            onClosed(reason);
         }
 
         @Override
         public void onClosed(Status reason) {
             // An old link may be found dead long after a new one has taken its place.
-            if (sender != null && --sender.inboundLinks == 0) {
-                linkBroke(sender);
+            if (sender != null && presence.linkClosed(sender.getReplica())) {
+                linkBroke(sender.getAddress());
             }
         }
     }

@@ -10,6 +10,7 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.raft.state.LogView;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** The image and receipts at the last applied entry: the only state that a node ever shows. */
 public final class CommittedState {
@@ -23,7 +24,7 @@ public final class CommittedState {
     private final Deque<Proposed> proposed = new ArrayDeque<>();
     private MetadataImage image = MetadataImage.EMPTY;
     private Receipts receipts = new Receipts();
-    private long appliedIndex;
+    private @Nullable MetadataImage marked; private long appliedIndex;
     private long unsnapshottedBytes;
     private long unsnapshottedSinceMs;
 
@@ -83,14 +84,17 @@ public final class CommittedState {
             batch = Messages.parse(Batch.parser(), entry.getData());
             image = image.apply(batch, entry.getTerm());
         }
-        receipts.replay(batch);
+        receipts.replay(batch); marked = batch.getRecords(0).hasMarker() ? image : marked;
         if (unsnapshottedBytes == 0) {
             unsnapshottedSinceMs = batch.getTimestampMs();
         }
         unsnapshottedBytes += entry.getSerializedSize();
     }
 
-    long unsnapshottedBytes() {
+    /** The image at the latest marker, once. */
+public @Nullable MetadataImage takeMarkedImage() { MetadataImage taken = marked; marked = null; return taken; }
+
+long unsnapshottedBytes() {
         return unsnapshottedBytes;
     }
 

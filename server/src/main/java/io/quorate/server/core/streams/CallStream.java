@@ -12,6 +12,7 @@ import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.RequestHandler;
+import io.quorate.server.core.observe.Stopwatch;
 import io.quorate.transport.Link;
 import io.quorate.transport.Scheduler;
 import io.quorate.transport.Ticker;
@@ -32,7 +33,7 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     private record Answering(Request request, Iterator<Reply> parts) {}
 
     private final RequestHandler handler;
-    private final Ticker clock;
+    private final Stopwatch stopwatch; private final Ticker clock;
     private final Scheduler scheduler;
     private final long streamId;
     private final boolean forwarder;
@@ -47,7 +48,7 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
         super(link, streams);
         this.principal = principal;
         this.handler = streams.handler();
-        this.clock = streams.clock();
+        this.stopwatch = streams.stopwatch(); this.clock = streams.clock();
         this.scheduler = streams.scheduler();
         this.streamId = streamId;
         this.forwarder = forwarder;
@@ -153,7 +154,7 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     private int add(Replies.Builder message, Request request, Reply reply) {
-        message.addReplies(reply);
+        message.addReplies(reply); if (!forwarder) { stopwatch.replied(reply); }
         if (!reply.getMore()) {
             openCalls--;
             openBytes -= request.getSerializedSize();

@@ -6,6 +6,7 @@ import io.quorate.controller.Controller;
 import io.quorate.proto.FailureStatus;
 import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.transport.Link;
@@ -37,7 +38,9 @@ abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, 
         streams.handler().handle(this, request.build(), streams.clock().nowMs());
     }
 
-    final void wake() {
+    final void count(Reply reply) { streams.stopwatch().replied(reply); }
+
+final void wake() {
         streams.pacer().wake(this);
     }
 

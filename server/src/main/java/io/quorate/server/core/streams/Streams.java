@@ -13,6 +13,7 @@ import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.Caller;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
+import io.quorate.server.core.observe.Stopwatch;
 import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Link;
@@ -31,7 +32,7 @@ public final class Streams {
     private final RequestHandler handler;
     private final NodeView view;
     private final Timeline timeline;
-    private final Scheduler scheduler;
+    private final Stopwatch stopwatch; private final Scheduler scheduler;
     private final Ticker clock;
     private final Pacer pacer;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
@@ -44,10 +45,7 @@ public final class Streams {
     public Streams(
             RequestHandler handler,
             NodeView view,
-            Timeline timeline,
-            Scheduler scheduler,
-            Ticker clock,
-            Timing timing) {
+            Timeline timeline, Stopwatch stopwatch, Scheduler scheduler, Ticker clock, Timing timing) { this.stopwatch = stopwatch;
         this.maxOutOfTouchMs = timing.callWaitMs();
         this.handler = handler;
         this.view = view;
@@ -153,7 +151,9 @@ public final class Streams {
         return plainCalls;
     }
 
-    Pacer pacer() {
+    Stopwatch stopwatch() { return stopwatch; }
+
+Pacer pacer() {
         return pacer;
     }
 
