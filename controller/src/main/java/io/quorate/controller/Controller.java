@@ -7,7 +7,6 @@ import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Write;
-import io.quorate.proto.raft.Append;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -106,9 +105,11 @@ public final class Controller {
     }
 
     /** The move to the highest format level that the controllers, which read up to that one, and all brokers read. Or null. */
-public static Decision.@Nullable Append raiseFormat(MetadataImage tip, int controllersLevel) { return Features.raiseFormat(tip, controllersLevel); }
+    public static Decision.@Nullable Append raiseFormat(MetadataImage tip, int controllersLevel) {
+        return Features.raiseFormat(tip, controllersLevel);
+    }
 
-/**
+    /**
      * The next thing that the quorum does unasked, or null. To be called before the term's first {@link #decide}, and
      * then many times in each session timeout: it costs next to nothing when there is nothing to do.
      */

@@ -14,7 +14,6 @@ import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.FeatureLevelRecord;
 import io.quorate.proto.log.MetadataRecord;
-import io.quorate.proto.raft.Append;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,16 +51,24 @@ final class Features {
     }
 
     /** A fenced broker counts too, as it may return. One that does not list our feature is never sent our records. */
-static Decision.@Nullable Append raiseFormat(MetadataImage tip, int controllersLevel) {
- int level = tip.brokers().stream().flatMap(broker -> broker.registration().getFeaturesList().stream()).filter(range -> range.getName().equals(FormatLevel.FEATURE))
-   .mapToInt(FeatureRange::getMaxLevel).reduce(controllersLevel, Math::min);
- if (level <= FormatLevel.of(tip)) { return null; }
- Records records = new Records();
- records.add(MetadataRecord.newBuilder().setFeatureLevel(FeatureLevelRecord.newBuilder().setName(FormatLevel.FEATURE).setLevel(level)));
- return records.append(Cause.FORMAT_RAISED);
-}
+    static Decision.@Nullable Append raiseFormat(MetadataImage tip, int controllersLevel) {
+        int level = tip.brokers().stream()
+                .flatMap(broker -> broker.registration().getFeaturesList().stream())
+                .filter(range -> range.getName().equals(FormatLevel.FEATURE))
+                .mapToInt(FeatureRange::getMaxLevel)
+                .reduce(controllersLevel, Math::min);
+        if (level <= FormatLevel.of(tip)) {
+            return null;
+        }
+        Records records = new Records();
+        records.add(MetadataRecord.newBuilder()
+                .setFeatureLevel(FeatureLevelRecord.newBuilder()
+                        .setName(FormatLevel.FEATURE)
+                        .setLevel(level)));
+        return records.append(Cause.FORMAT_RAISED);
+    }
 
-/** A broker's ranges as they are to be logged, if it can run here. One that lists none is taken at its word. */
+    /** A broker's ranges as they are to be logged, if it can run here. One that lists none is taken at its word. */
     static Collection<FeatureRange> readSupported(MetadataImage tip, List<FeatureRange> listed) {
         Limits.require("The broker lists", listed.size(), "features", Limits.MAX_FEATURES_PER_BROKER, "List fewer.");
         Map<String, FeatureRange> ranges = new LinkedHashMap<>();

@@ -16,24 +16,30 @@ import java.util.UUID;
 final class DataDirectory {
     private final Path root;
     private final Path identity;
-    private final Path unfinishedIdentity; private final Quarantine quarantine;
+    private final Path unfinishedIdentity;
+    private final Quarantine quarantine;
 
     DataDirectory(Path directory) {
         root = directory.toAbsolutePath();
         identity = root.resolve("quorate.identity");
-        unfinishedIdentity = root.resolve("quorate.identity.unfinished"); quarantine = new Quarantine(root);
+        unfinishedIdentity = root.resolve("quorate.identity.unfinished");
+        quarantine = new Quarantine(root);
     }
 
     Path root() {
         return root;
     }
 
-    Quarantine quarantine() { return quarantine; }
+    Quarantine quarantine() {
+        return quarantine;
+    }
 
-/** Moves all that the node has stored out of the way, and returns where to. */
-Path setAside(String finding) throws IOException { return quarantine.takeIn(List.of(database(), mark(), snapshots(), identity), finding); }
+    /** Moves all that the node has stored out of the way, and returns where to. */
+    Path setAside(String finding) throws IOException {
+        return quarantine.takeIn(List.of(database(), mark(), snapshots(), identity), finding);
+    }
 
-Path mark() {
+    Path mark() {
         return root.resolve("write.mark");
     }
 
@@ -72,7 +78,9 @@ Path mark() {
     }
 
     /** Who the directory belongs to: {@code nodeId}, with the directory id that it has or is now given. */
-    Replica claim(int nodeId) throws IOException { if (!Files.exists(identity)) { quarantine.checkNotCondemned();
+    Replica claim(int nodeId) throws IOException {
+        if (!Files.exists(identity)) {
+            quarantine.checkNotCondemned();
             create(new Identity(nodeId, UUID.randomUUID()));
         }
         Identity found = Identity.read(identity);
@@ -83,7 +91,7 @@ Path mark() {
                     "Correct the id, or give this node a directory of its own");
         }
         quarantine.checkNotCondemned();
-// A creator that was killed just after its rename did not get to sync it.
+        // A creator that was killed just after its rename did not get to sync it.
         Disk.sync(root);
         return found.replica();
     }
@@ -122,7 +130,10 @@ Path mark() {
         Set<Path> telltales = Set.of(unfinishedIdentity, mark(), root.resolve(DirectoryLock.FILE));
         boolean wasOurs = files.stream().anyMatch(telltales::contains);
         for (Path file : files) {
-            boolean ours = telltales.contains(file) || parts().contains(file) || file.equals(nativeLibrary()) || quarantine.owns(file);
+            boolean ours = telltales.contains(file)
+                    || parts().contains(file)
+                    || file.equals(nativeLibrary())
+                    || quarantine.owns(file);
             if (!(wasOurs && ours) && !file.endsWith("lost+found")) {
                 throw new UnusableDirectoryException(
                         root,

@@ -29,12 +29,16 @@ final class Faults {
         String finding = String.valueOf(cause.getMessage()).strip().replace('\n', ' ');
         Status status = cause.getStatus();
         Status.Code code = status == null ? Status.Code.Undefined : status.getCode();
-// RocksDB's Java binding has no code for a missing file or column family. What is not known to be damage is left alone.
-boolean lost = code == Status.Code.Corruption || code == Status.Code.NotFound || code == Status.Code.InvalidArgument || finding.contains("No such file");
-return lost ? damaged(database, finding) : diskFailed(database, finding, cause);
-}
+        // RocksDB's Java binding has no code for a missing file or column family. What is not known to be damage is
+        // left alone.
+        boolean lost = code == Status.Code.Corruption
+                || code == Status.Code.NotFound
+                || code == Status.Code.InvalidArgument
+                || finding.contains("No such file");
+        return lost ? damaged(database, finding) : diskFailed(database, finding, cause);
+    }
 
-/** The JDK leaves the reason out of some messages, and has only the file's name in them. */
+    /** The JDK leaves the reason out of some messages, and has only the file's name in them. */
     static String describe(IOException cause) {
         if (cause instanceof AccessDeniedException) {
             return "permission denied on " + cause.getMessage();

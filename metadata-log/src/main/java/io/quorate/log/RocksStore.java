@@ -39,7 +39,9 @@ import org.slf4j.LoggerFactory;
 public final class RocksStore implements RaftStore, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RocksStore.class);
 
-private final Path directory; private final Quarantine quarantine; private final boolean repaired;
+    private final Path directory;
+    private final Quarantine quarantine;
+    private final boolean repaired;
     private final Database database;
     private final SnapshotFiles snapshots;
     private final Writer writer;
@@ -56,36 +58,50 @@ private final Path directory; private final Quarantine quarantine; private final
      * @throws UnusableDirectoryException if it is not this node's, is in use, has a newer format or cannot be written
      * @throws StoreException if it is damaged, or the disk fails
      */
-    public static RocksStore open(Path dataDir, int nodeId) { return open(dataDir, nodeId, false); }
+    public static RocksStore open(Path dataDir, int nodeId) {
+        return open(dataDir, nodeId, false);
+    }
 
-/** Like {@link #open}, but damaged files are set aside, and the store starts blank under a new directory id. */
-public static RocksStore openOrRepair(Path dataDir, int nodeId) { return open(dataDir, nodeId, true); }
+    /** Like {@link #open}, but damaged files are set aside, and the store starts blank under a new directory id. */
+    public static RocksStore openOrRepair(Path dataDir, int nodeId) {
+        return open(dataDir, nodeId, true);
+    }
 
-private static RocksStore open(Path dataDir, int nodeId, boolean repair) {
- checkArgument(nodeId >= 0, "node id %s is negative", nodeId);
- var directory = new DataDirectory(dataDir);
- try (var locked = new Resources()) {
-  locked.add(directory.lock());
-  try { return openLocked(directory, nodeId, locked); }
-  catch (DamageException damage) {
-   if (!repair) { throw damage; }
-   Path aside = directory.setAside(damage.finding());
-   LOG.warn("{}. The files are now in {}, and this node will copy the log from the others", damage.finding(), aside);
-   return openLocked(directory, nodeId, locked);
-  }
- } catch (IOException e) { throw Faults.of(directory.root(), e); }
-}
+    private static RocksStore open(Path dataDir, int nodeId, boolean repair) {
+        checkArgument(nodeId >= 0, "node id %s is negative", nodeId);
+        var directory = new DataDirectory(dataDir);
+        try (var locked = new Resources()) {
+            locked.add(directory.lock());
+            try {
+                return openLocked(directory, nodeId, locked);
+            } catch (DamageException damage) {
+                if (!repair) {
+                    throw damage;
+                }
+                Path aside = directory.setAside(damage.finding());
+                LOG.warn(
+                        "{}. The files are now in {}, and this node will copy the log from the others",
+                        damage.finding(),
+                        aside);
+                return openLocked(directory, nodeId, locked);
+            }
+        } catch (IOException e) {
+            throw Faults.of(directory.root(), e);
+        }
+    }
 
-private static RocksStore openLocked(DataDirectory directory, int nodeId, Resources locked) throws IOException {
- try (var opened = new Resources()) { return new RocksStore(directory, nodeId, locked, opened); }
-}
+    private static RocksStore openLocked(DataDirectory directory, int nodeId, Resources locked) throws IOException {
+        try (var opened = new Resources()) {
+            return new RocksStore(directory, nodeId, locked, opened);
+        }
+    }
 
-private RocksStore(DataDirectory files, int nodeId, Resources locked, Resources opened) throws IOException {
- directory = files.root();
- quarantine = files.quarantine();
- Replica self = files.claim(nodeId);
- repaired = quarantine.holdsAnything();
-WriteMark mark = opened.add(new WriteMark(files.mark(), self));
+    private RocksStore(DataDirectory files, int nodeId, Resources locked, Resources opened) throws IOException {
+        directory = files.root();
+        quarantine = files.quarantine();
+        Replica self = files.claim(nodeId);
+        repaired = quarantine.holdsAnything();
+        WriteMark mark = opened.add(new WriteMark(files.mark(), self));
         NativeLibrary.load(files.nativeLibrary());
         Contents contents;
         try (Database untouched = Database.inspect(files.database())) {
@@ -102,12 +118,23 @@ WriteMark mark = opened.add(new WriteMark(files.mark(), self));
         mark.advanceTo(contents.head().getWrite());
         mark.sync();
         writer = new Writer(database, mark, snapshots, contents);
-        locked.add(opened.keep()); resources = locked.keep(); }
+        locked.add(opened.keep());
+        resources = locked.keep();
+    }
 
-/** Whether damaged files have been set aside in this directory, so that it is not new even if it is blank. */
-public boolean wasRepaired() { return repaired; }
+    /** Whether damaged files have been set aside in this directory, so that it is not new even if it is blank. */
+    public boolean wasRepaired() {
+        return repaired;
+    }
 
-@Override public void condemn(String finding) { try { quarantine.condemn(directory + " is damaged: " + finding); } catch (IOException e) { throw Faults.of(directory, e); } }
+    @Override
+    public void condemn(String finding) {
+        try {
+            quarantine.condemn(directory + " is damaged: " + finding);
+        } catch (IOException e) {
+            throw Faults.of(directory, e);
+        }
+    }
 
     @Override
     public StoredState recovered() {

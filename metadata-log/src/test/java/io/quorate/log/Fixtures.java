@@ -8,7 +8,6 @@ import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.proto.raft.Vote;
 import io.quorate.raft.store.Chunks;
 import io.quorate.raft.store.StoreChange;
-import io.quorate.raft.store.StoreException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -121,7 +120,7 @@ final class Fixtures {
     static void assertDamaged(Path directory, String... findings) {
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> RocksStore.open(directory, NODE).close())
-                    .isExactlyInstanceOf(StoreException.class)
+                    .isExactlyInstanceOf(DamageException.class)
                     .hasMessageContainingAll(findings)
                     .hasMessageContainingAll(directory.toString(), "repairs itself")
                     .hasMessageNotContaining("\n");

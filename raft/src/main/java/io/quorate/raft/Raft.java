@@ -157,7 +157,7 @@ public final class Raft {
             case VOTE_REPLY -> election.onReply(from, message.getVoteReply(), nowMs);
             case TIMEOUT_NOW -> {
                 if (isVoter() && !isStalled(nowMs)) {
-                    election.campaign(nowMs);
+                    election.takeOver(from, nowMs);
                 }
             }
             case APPEND -> {

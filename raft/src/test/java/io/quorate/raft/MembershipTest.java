@@ -54,7 +54,11 @@ class MembershipTest {
         cluster.join(A, D, E, F).change(A, D, E, F).pass(2 * TIMEOUT);
 
         assertThat(List.of(A, B, C)).allMatch(node -> cluster.raft(node).isRemoved());
-        assertThat(cluster.crash(A, B, C).elect(F).propose(F, "after").appliedOn(D))
+        assertThat(cluster.crash(A, B, C)
+                        .restart(D, E, F)
+                        .elect(F)
+                        .propose(F, "after")
+                        .appliedOn(D))
                 .containsExactly("kept", "after");
     }
 

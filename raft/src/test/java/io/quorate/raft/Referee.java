@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.state.LogView;
+import io.quorate.raft.store.Copies;
 import io.quorate.raft.store.MemoryStore;
 import java.util.Collection;
 import java.util.HashMap;

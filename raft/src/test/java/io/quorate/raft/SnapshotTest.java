@@ -214,7 +214,10 @@ class SnapshotTest {
         PeerMessage.Builder append = cluster.sent(sentTo(B).and(entries())).get(0).toBuilder();
         cluster.isolate(C).propose(A, "after");
         // Appends that were under way all along bring C's log past the snapshot, but not its commit index.
-        append.setTo(cluster.raft(C).self()).getAppendBuilder().clearEntries();
+        append.setTo(cluster.raft(C).self())
+                .setToAddress(Scenario.addressOf(C))
+                .getAppendBuilder()
+                .clearEntries();
         cluster.sent(sentTo(B).and(entries()))
                 .forEach(sent ->
                         append.getAppendBuilder().addAllEntries(sent.getAppend().getEntriesList()));

@@ -6,7 +6,6 @@ import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.quorate.log.RocksStore;
 import io.quorate.log.UnusableDirectoryException;
-import io.quorate.proto.raft.Founding;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +38,12 @@ public final class QuorateServer implements AutoCloseable {
     private QuorateServer(ServerSettings settings, InetSocketAddress socket, RocksStore store) {
         this.store = store;
         try {
-            Charter charter = settings.node().charter(); checkBelongs(settings, store.recovered()); node = new Node(settings.node().with(store.wasRepaired() ? charter.afterRepair() : charter), loop.environment(settings.tls()), new Disk(store, logWriter, snapshotWorker));
+            Charter charter = settings.node().charter();
+            checkBelongs(settings, store.recovered());
+            node = new Node(
+                    settings.node().with(store.wasRepaired() ? charter.afterRepair() : charter),
+                    loop.environment(settings.tls()),
+                    new Disk(store, logWriter, snapshotWorker));
             var others = List.of(
                     health.getHealthService().bindService(),
                     ProtoReflectionServiceV1.newInstance().bindService());
@@ -64,18 +67,28 @@ public final class QuorateServer implements AutoCloseable {
         InetSocketAddress socket =
                 GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
         try {
-            boolean alone = settings.node().charter().voters().size() == 1; return new QuorateServer(settings, socket, alone ? RocksStore.open(settings.dataDir(), settings.nodeId()) : RocksStore.openOrRepair(settings.dataDir(), settings.nodeId()));
+            boolean alone = settings.node().charter().voters().size() == 1;
+            return new QuorateServer(
+                    settings,
+                    socket,
+                    alone
+                            ? RocksStore.open(settings.dataDir(), settings.nodeId())
+                            : RocksStore.openOrRepair(settings.dataDir(), settings.nodeId()));
         } catch (UnusableDirectoryException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
     }
 
     private static void checkBelongs(ServerSettings settings, StoredState stored) {
- String conflict = settings.node().charter().conflictWith(stored);
- if (conflict != null) { throw new ConfigurationException("%s belongs to a cluster with %s. Correct the option, or use another --data-dir.".formatted(settings.dataDir(), conflict)); }
-}
+        String conflict = settings.node().charter().conflictWith(stored);
+        if (conflict != null) {
+            throw new ConfigurationException(
+                    "%s belongs to a cluster with %s. Correct the option, or use another --data-dir."
+                            .formatted(settings.dataDir(), conflict));
+        }
+    }
 
-private void reportHealth(boolean current) {
+    private void reportHealth(boolean current) {
         health.setStatus(
                 HealthStatusManager.SERVICE_NAME_ALL_SERVICES,
                 current ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);

@@ -54,20 +54,26 @@ public final class ServerSettings {
         long sessionMs = builder.sessionTimeout.toMillis();
         this.node = new NodeSettings(
                 charter,
-                Objects.requireNonNullElse(ServerSettings.class.getPackage().getImplementationVersion(), "unreleased"), FormatLevel.HIGHEST,
+                Objects.requireNonNullElse(ServerSettings.class.getPackage().getImplementationVersion(), "unreleased"),
+                FormatLevel.HIGHEST,
                 new Timing(builder.electionTimeout.toMillis()),
                 Limits.DEFAULT,
                 CallLimits.DEFAULT,
-                new Retention(builder.logRetention.toMillis(), builder.logRetentionBytes), builder.verifyInterval.toMillis(),
+                new Retention(builder.logRetention.toMillis(), builder.logRetentionBytes),
+                builder.verifyInterval.toMillis(),
                 new ControllerSettings(sessionMs, Math.min(RECONNECT_GRACE_MS, sessionMs), BATCH_RECORDS));
     }
 
     /** Starts the settings of node {@code nodeId}, given every voter's address by id, its own included. */
     public static Builder builder(int nodeId, SortedMap<Integer, Address> voters, Path dataDir) {
-        return new Builder(nodeId, voters, List.of(), dataDir); }
+        return new Builder(nodeId, voters, List.of(), dataDir);
+    }
 
-/** Starts the settings of a node that is to be added to the quorum at those addresses. It needs one to {@link Builder#listen} on. */
-public static Builder joining(int nodeId, List<Address> quorum, Path dataDir) { checkArgument(!quorum.isEmpty(), "Give the address of at least one controller."); return new Builder(nodeId, new TreeMap<>(), quorum, dataDir); }
+    /** Starts the settings of a node that is to be added to the quorum at those addresses. It needs one to {@link Builder#listen} on. */
+    public static Builder joining(int nodeId, List<Address> quorum, Path dataDir) {
+        checkArgument(!quorum.isEmpty(), "Give the address of at least one controller.");
+        return new Builder(nodeId, new TreeMap<>(), quorum, dataDir);
+    }
 
     public int nodeId() {
         return nodeId;
@@ -96,10 +102,13 @@ public static Builder joining(int nodeId, List<Address> quorum, Path dataDir) { 
 
     public static final class Builder {
         private final int nodeId;
-        private final SortedMap<Integer, Address> voters; private final List<Address> contacts;
+        private final SortedMap<Integer, Address> voters;
+        private final List<Address> contacts;
         private final Path dataDir;
         private @Nullable Address listen;
-        private @Nullable Address advertised; private String clusterId = ""; private Duration verifyInterval = Duration.ofMinutes(5);
+        private @Nullable Address advertised;
+        private String clusterId = "";
+        private Duration verifyInterval = Duration.ofMinutes(5);
         private Duration electionTimeout = Duration.ofMillis(500);
         private Duration sessionTimeout = Duration.ofSeconds(9);
         private Duration logRetention = Duration.ofDays(7);
@@ -107,7 +116,8 @@ public static Builder joining(int nodeId, List<Address> quorum, Path dataDir) { 
         private boolean insecure;
         private @Nullable Tls tls;
 
-        private Builder(int nodeId, SortedMap<Integer, Address> voters, List<Address> contacts, Path dataDir) { this.contacts = List.copyOf(contacts);
+        private Builder(int nodeId, SortedMap<Integer, Address> voters, List<Address> contacts, Path dataDir) {
+            this.contacts = List.copyOf(contacts);
             this.nodeId = nodeId;
             this.voters = ImmutableSortedMap.copyOf(voters);
             this.dataDir = dataDir;
@@ -120,12 +130,18 @@ public static Builder joining(int nodeId, List<Address> quorum, Path dataDir) { 
         }
 
         /** Where the others reach a node that joins, if not where it listens. */
-public Builder advertise(Address advertised) { this.advertised = advertised; return this; }
+        public Builder advertise(Address advertised) {
+            this.advertised = advertised;
+            return this;
+        }
 
-/** How often the controllers compare their images, if the log has moved. */
-public Builder verifyInterval(Duration verifyInterval) { this.verifyInterval = verifyInterval; return this; }
+        /** How often the controllers compare their images, if the log has moved. */
+        public Builder verifyInterval(Duration verifyInterval) {
+            this.verifyInterval = verifyInterval;
+            return this;
+        }
 
-/** The name to found the cluster under. Without one, the founders make one up. */
+        /** The name to found the cluster under. Without one, the founders make one up. */
         public Builder clusterId(String clusterId) {
             this.clusterId = clusterId;
             return this;
@@ -171,41 +187,62 @@ public Builder verifyInterval(Duration verifyInterval) { this.verifyInterval = v
          * @throws IllegalArgumentException with the cause and the remedy
          */
         public ServerSettings build() {
-checkArgument(nodeId >= 0, "Controller id %s is negative. Use 0 or more.", nodeId);
-Address own = contacts.isEmpty() ? ownAmongVoters() : ownToJoin();
-Charter charter = contacts.isEmpty() ? Charter.toFound(nodeId, Maps.transformValues(voters, Address::toString), clusterId)
-  : Charter.toJoin(own.toString(), Lists.transform(contacts, Address::toString), clusterId);
-checkArgument(
+            checkArgument(nodeId >= 0, "Controller id %s is negative. Use 0 or more.", nodeId);
+            Address own = contacts.isEmpty() ? ownAmongVoters() : ownToJoin();
+            Charter charter = contacts.isEmpty()
+                    ? Charter.toFound(nodeId, Maps.transformValues(voters, Address::toString), clusterId)
+                    : Charter.toJoin(own.toString(), Lists.transform(contacts, Address::toString), clusterId);
+            checkArgument(
                     CLUSTER_ID.matcher(clusterId).matches(),
                     "A cluster id has at most 128 letters, digits, '.', '_' and '-'.");
             checkTimeout("election timeout", electionTimeout);
             checkTimeout("session timeout", sessionTimeout);
             checkArgument(logRetention.compareTo(MIN_TIMEOUT) >= 0, "The log retention must be at least 100ms.");
             checkArgument(logRetentionBytes >= MIN_RETENTION_BYTES, "The log retention size must be at least 64KiB.");
-            checkArgument(verifyInterval.compareTo(MIN_TIMEOUT) >= 0 && verifyInterval.toDays() <= 365, "The verify interval must be between 100ms and a year.");
-return new ServerSettings(this, charter, Objects.requireNonNullElse(listen, own)); }
+            checkArgument(
+                    verifyInterval.compareTo(MIN_TIMEOUT) >= 0 && verifyInterval.toDays() <= 365,
+                    "The verify interval must be between 100ms and a year.");
+            return new ServerSettings(this, charter, Objects.requireNonNullElse(listen, own));
+        }
 
-private Address ownAmongVoters() {
- Voters.checkSize(voters.size());
- checkArgument(voters.firstKey() >= 0, "Controller id %s is negative. Use 0 or more.", voters.firstKey());
- Address own = voters.get(nodeId);
- checkArgument(own != null, "Controller %s is not among the voters, %s. Correct --id or --voters, or add it with --join.", nodeId, voters.keySet());
- checkArgument(advertised == null || advertised.equals(own), "--advertise is %s, but --voters has this controller at %s. Leave --advertise out.", advertised, own);
- var seen = new HashSet<Address>();
- for (Address address : voters.values()) {
-  checkArgument(seen.add(address), "Two voters have the address %s. Give each its own.", address);
-  checkArgument(!address.isWildcard(), "Others cannot reach a voter at %s. Give its real address in --voters, and the wildcard in --listen.", address);
- }
- return own;
-}
+        private Address ownAmongVoters() {
+            Voters.checkSize(voters.size());
+            checkArgument(voters.firstKey() >= 0, "Controller id %s is negative. Use 0 or more.", voters.firstKey());
+            Address own = voters.get(nodeId);
+            checkArgument(
+                    own != null,
+                    "Controller %s is not among the voters, %s. Correct --id or --voters, or add it with --join.",
+                    nodeId,
+                    voters.keySet());
+            checkArgument(
+                    advertised == null || advertised.equals(own),
+                    "--advertise is %s, but --voters has this controller at %s. Leave --advertise out.",
+                    advertised,
+                    own);
+            var seen = new HashSet<Address>();
+            for (Address address : voters.values()) {
+                checkArgument(seen.add(address), "Two voters have the address %s. Give each its own.", address);
+                checkArgument(
+                        !address.isWildcard(),
+                        "Others cannot reach a voter at %s. Give its real address in --voters, and the wildcard in --listen.",
+                        address);
+            }
+            return own;
+        }
 
-private Address ownToJoin() {
- checkArgument(listen != null, "A controller that joins needs an address of its own. Add --listen HOST:PORT.");
- Address own = Objects.requireNonNullElse(advertised, listen);
- checkArgument(!own.isWildcard(), "Others cannot reach a controller at %s. Give its real address with --advertise.", own);
- checkArgument(!contacts.equals(List.of(own)), "A controller cannot join itself. Give --join the address of a running one.");
- return own;
-}
+        private Address ownToJoin() {
+            checkArgument(
+                    listen != null, "A controller that joins needs an address of its own. Add --listen HOST:PORT.");
+            Address own = Objects.requireNonNullElse(advertised, listen);
+            checkArgument(
+                    !own.isWildcard(),
+                    "Others cannot reach a controller at %s. Give its real address with --advertise.",
+                    own);
+            checkArgument(
+                    !contacts.equals(List.of(own)),
+                    "A controller cannot join itself. Give --join the address of a running one.");
+            return own;
+        }
 
         private static void checkTimeout(String name, Duration timeout) {
             checkArgument(

@@ -17,7 +17,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "change", description = "Add, remove, replace or move voters in one step. Start newcomers with --join first.")
+@Command(
+        name = "change",
+        description = "Add, remove, replace or move voters in one step. Start newcomers with --join first.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class QuorumChange extends WriteCommand {
     @Option(names = "--add", paramLabel = "ID@HOST:PORT", description = "A new voter, or a voter's new address.")
@@ -54,7 +56,8 @@ final class QuorumChange extends WriteCommand {
     @Override
     void confirm(Runnable showPlan) {
         if (!remove.isEmpty()) {
-            confirmation.ask(showPlan, "Change the voters? A removed controller can return only with an empty data directory.");
+            confirmation.ask(
+                    showPlan, "Change the voters? A removed controller can return only with an empty data directory.");
         }
     }
 
@@ -65,11 +68,14 @@ final class QuorumChange extends WriteCommand {
         for (int id : new TreeSet<>(Sets.union(before.keySet(), after.keySet()))) {
             String from = before.getOrDefault(id, "");
             String to = after.getOrDefault(id, "");
-            String change = from.isEmpty() ? "add" : to.isEmpty() ? "remove" : from.equals(to) ? "" : "move from " + from;
+            String change =
+                    from.isEmpty() ? "add" : to.isEmpty() ? "remove" : from.equals(to) ? "" : "move from " + from;
             table.add(id, to.isEmpty() ? from : to, change);
         }
         table.print(out);
-        out.println((tense == Tense.PLANNED ? "Each controller would then take" : "From its next start, give each controller")
+        out.println((tense == Tense.PLANNED
+                        ? "Each controller would then take"
+                        : "From its next start, give each controller")
                 + " --voters " + VoterLists.describe(after));
     }
 }

@@ -14,7 +14,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "quorum",
         description = "Look at the controllers, change them, or move their leadership.",
-        subcommands = {QuorumCommands.Status.class, QuorumCommands.Transfer.class, QuorumChange.class, QuorumVerify.class})
+        subcommands = {
+            QuorumCommands.Status.class,
+            QuorumCommands.Transfer.class,
+            QuorumChange.class,
+            QuorumVerify.class
+        })
 public final class QuorumCommands {
     @Command(name = "status", description = "Show the leader, and how far behind each controller is.")
     static final class Status extends ReadCommand<QuorumStatus> {

@@ -5,10 +5,8 @@ import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.client.BlockingClient;
-import io.quorate.proto.api.QuorumVerified.Member.Verdict;
 import io.quorate.proto.api.QuorumVerified;
-import io.quorate.proto.api.WriteResult;
-import io.quorate.proto.cli.Verification;
+import io.quorate.proto.api.QuorumVerified.Member.Verdict;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,16 +21,14 @@ final class QuorumVerify implements Runnable {
 
     @Override
     public void run() {
-        WriteResult result = options.call(BlockingClient::verifyQuorum);
-        QuorumVerified verified = result.getQuorumVerified();
+        QuorumVerified verified = options.call(BlockingClient::verifyQuorum).getQuorumVerified();
         if (verified.getMembersCount() == 0) {
-            throw new CommandFailure(ExitStatus.UNKNOWN, "QUORUM_UNAVAILABLE", "The leader did not finish its digest in time. Give a longer --timeout.");
+            throw new CommandFailure(
+                    ExitStatus.UNKNOWN,
+                    "QUORUM_UNAVAILABLE",
+                    "The leader did not finish its digest in time. Give a longer --timeout.");
         }
-        var json = Verification.newBuilder()
-                .setOffset(result.getOffset())
-                .setConsistent(verified.getConsistent())
-                .addAllMembers(verified.getMembersList());
-        options.print(json.build(), out -> show(verified, result.getOffset(), out));
+        options.print(verified, out -> show(verified, out));
         if (!verified.getConsistent()) {
             throw new CommandFailure(
                     ExitStatus.REFUSED,
@@ -41,12 +37,24 @@ final class QuorumVerify implements Runnable {
         }
     }
 
-    private static void show(QuorumVerified verified, long offset, PrintWriter out) {
+    private static void show(QuorumVerified verified, PrintWriter out) {
         var table = new Table("CONTROLLER", "VERDICT", "DIGEST");
-        verified.getMembersList().forEach(member -> table.add(
-                member.getId(), member.getVerdict(), member.getDigest().substring(0, Math.min(SHOWN_DIGITS, member.getDigest().length()))));
+        verified.getMembersList()
+                .forEach(member -> table.add(
+                        member.getId(),
+                        member.getVerdict(),
+                        member.getDigest()
+                                .substring(
+                                        0,
+                                        Math.min(
+                                                SHOWN_DIGITS, member.getDigest().length()))));
         table.print(out);
-        long agreeing = verified.getMembersList().stream().filter(member -> member.getVerdict() == Verdict.AGREES).count();
-        Views.conclude("%d of %d controllers agree".formatted(agreeing, verified.getMembersCount()), offset, out);
+        long agreeing = verified.getMembersList().stream()
+                .filter(member -> member.getVerdict() == Verdict.AGREES)
+                .count();
+        Views.conclude(
+                "%d of %d controllers agree".formatted(agreeing, verified.getMembersCount()),
+                verified.getOffset(),
+                out);
     }
 }

@@ -2,7 +2,6 @@ package io.quorate.cli.options;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import io.quorate.proto.VoterLists;
 import io.quorate.transport.Address;

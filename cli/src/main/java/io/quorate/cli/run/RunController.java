@@ -25,9 +25,14 @@ final class RunController extends NodeCommand {
     @Option(
             names = "--voters",
             paramLabel = "ID@HOST:PORT[,...]",
-            description = "All 1, 3, 5 or 7 controllers. The same on each of them.") private @Nullable VoterList voters;
+            description = "All 1, 3, 5 or 7 controllers. The same on each of them.")
+    private @Nullable VoterList voters;
 
-@Option(names = "--join", paramLabel = "HOST:PORT[,...]", description = "In place of --voters: a running quorum, to which 'quorum change' will add this one.") private @Nullable AddressList join;
+    @Option(
+            names = "--join",
+            paramLabel = "HOST:PORT[,...]",
+            description = "In place of --voters: a running quorum, to which 'quorum change' will add this one.")
+    private @Nullable AddressList join;
 
     @Option(names = "--data-dir", paramLabel = "DIR", required = true, description = "Holds the log. Made if missing.")
     private Path dataDir;
@@ -35,9 +40,13 @@ final class RunController extends NodeCommand {
     @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: its own address among the voters.")
     private @Nullable Address listen;
 
-    @Option(names = "--advertise", paramLabel = "HOST:PORT", description = "With --join: where others reach it, if not at --listen.") private @Nullable Address advertise;
+    @Option(
+            names = "--advertise",
+            paramLabel = "HOST:PORT",
+            description = "With --join: where others reach it, if not at --listen.")
+    private @Nullable Address advertise;
 
-@Option(names = "--cluster-id", paramLabel = "NAME", description = "The cluster's name. Default: a random one.")
+    @Option(names = "--cluster-id", paramLabel = "NAME", description = "The cluster's name. Default: a random one.")
     private @Nullable String clusterId;
 
     @Option(
@@ -58,13 +67,19 @@ final class RunController extends NodeCommand {
     @Option(names = "--log-retention-size", paramLabel = "SIZE", description = "How much log is kept. Default: 512MiB.")
     private @Nullable ByteSize logRetentionSize;
 
-    @Option(names = "--verify-interval", paramLabel = "DURATION", description = "How often the controllers compare their states. Default: 5m.") private @Nullable Duration verifyInterval;
+    @Option(
+            names = "--verify-interval",
+            paramLabel = "DURATION",
+            description = "How often the controllers compare their states. Default: 5m.")
+    private @Nullable Duration verifyInterval;
 
-@Override Supplier<Started> prepare() {
-        ServerSettings.Builder builder =
-                builder().tls(tls).insecure(insecure);
+    @Override
+    Supplier<Started> prepare() {
+        ServerSettings.Builder builder = builder().tls(tls).insecure(insecure);
         Optional.ofNullable(listen).ifPresent(builder::listen);
-        Optional.ofNullable(advertise).ifPresent(builder::advertise); Optional.ofNullable(verifyInterval).ifPresent(builder::verifyInterval); Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
+        Optional.ofNullable(advertise).ifPresent(builder::advertise);
+        Optional.ofNullable(verifyInterval).ifPresent(builder::verifyInterval);
+        Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
         Optional.ofNullable(electionTimeout).ifPresent(builder::electionTimeout);
         Optional.ofNullable(sessionTimeout).ifPresent(builder::sessionTimeout);
         Optional.ofNullable(logRetention).ifPresent(builder::logRetention);
@@ -73,9 +88,14 @@ final class RunController extends NodeCommand {
         return () -> started(QuorateServer.start(settings));
     }
 
-private ServerSettings.Builder builder() {
- if (voters != null && join == null) { return ServerSettings.builder(id, voters.byId(), dataDir); }
- if (voters == null && join != null) { return ServerSettings.joining(id, join.addresses(), dataDir); }
- throw CommandFailure.usage("Give either --voters, or --join for a controller that is to be added to a running quorum.");
-}
+    private ServerSettings.Builder builder() {
+        if (voters != null && join == null) {
+            return ServerSettings.builder(id, voters.byId(), dataDir);
+        }
+        if (voters == null && join != null) {
+            return ServerSettings.joining(id, join.addresses(), dataDir);
+        }
+        throw CommandFailure.usage(
+                "Give either --voters, or --join for a controller that is to be added to a running quorum.");
+    }
 }

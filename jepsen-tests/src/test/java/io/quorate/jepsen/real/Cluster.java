@@ -41,6 +41,7 @@ final class Cluster implements AutoCloseable {
     private final SortedMap<Integer, Address> brokerAddresses = new TreeMap<>();
     private final Map<Integer, Command> controllers = new TreeMap<>();
     private final Map<Integer, Command> brokers = new TreeMap<>();
+    private final Map<Integer, Integer> disksReplaced = new TreeMap<>();
     private final List<Command> started = new ArrayList<>();
     private final List<String> controllerOptions;
     final QuorateClient client;
@@ -104,7 +105,8 @@ final class Cluster implements AutoCloseable {
     }
 
     Path dataDir(int controllerId) {
-        return directory.resolve("controller-" + controllerId);
+        return directory.resolve(
+                "controller-" + controllerId + "-new".repeat(disksReplaced.getOrDefault(controllerId, 0)));
     }
 
     String voters() {
@@ -118,11 +120,46 @@ final class Cluster implements AutoCloseable {
     }
 
     void startController(int id) {
-        var arguments = new ArrayList<Object>(
-                List.of("run", "controller", "--id", id, "--voters", voters(), "--data-dir", dataDir(id)));
+        controllers.put(id, runController(id, dataDir(id), "--voters", voters()));
+    }
+
+    Command runController(int id, Path dataDir, Object... placement) {
+        var arguments = new ArrayList<Object>(List.of("run", "controller", "--id", id, "--data-dir", dataDir));
+        arguments.addAll(List.of(placement));
         arguments.addAll(controllerOptions);
         arguments.addAll(controllerExtras.apply(id));
-        controllers.put(id, run(arguments.toArray()));
+        return run(arguments.toArray());
+    }
+
+    /** Starts a controller that is to be added, on a new address and a new disk, and returns what {@code --add} takes. */
+    String join(int id) {
+        String contacts = quorum();
+        controllerAddresses.put(id, Ports.next());
+        disksReplaced.merge(id, 1, Integer::sum);
+        controllers.put(id, runController(id, dataDir(id), "--join", contacts, "--listen", controllerAddress(id)));
+        return id + "@" + controllerAddress(id);
+    }
+
+    /** Stops a controller and starts it on a new address, with the same disk. Returns what {@code --add} takes. */
+    String move(int id) {
+        controller(id).close();
+        controllerAddresses.put(id, Ports.next());
+        startController(id);
+        return id + "@" + controllerAddress(id);
+    }
+
+    /** Takes a controller that has been removed out of {@link #voters} and {@link #quorum}. */
+    void forget(int id) {
+        controllerAddresses.remove(id);
+    }
+
+    /** Waits until the leader is in touch with every controller, and all are voters. */
+    void awaitVoters() {
+        eventually(() -> assertThat(status().getMembersList().stream()
+                        .filter(member -> member.getReachable() && member.getRole() != QuorumStatus.Member.Role.LEARNER)
+                        .map(member -> member.getId() + "@" + member.getAddress())
+                        .collect(Collectors.joining(",")))
+                .isEqualTo(voters()));
     }
 
     /** Starts those that are not running, and waits until the leader is in touch with all. */

@@ -8,7 +8,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.CreateTopic;
-import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.TopicDescriptions;
 import java.io.IOException;
 import java.util.List;
@@ -108,8 +107,7 @@ class RecoveryIT extends ClusterTest {
         cluster.ask("config set cluster app.kept=no --timeout 3s").fails(3, "QUORUM_UNAVAILABLE");
 
         cluster.startControllers();
-        eventually(() -> assertThat(cluster.status().getMembersList())
-                .allMatch(member -> member.getRole() != QuorumStatus.Member.Role.LEARNER));
+        cluster.awaitVoters();
         cluster.ask("quorum transfer " + wiped).succeeds();
         cluster.ask("config set cluster app.moved=yes").succeeds();
         cluster.controller(leader).close();

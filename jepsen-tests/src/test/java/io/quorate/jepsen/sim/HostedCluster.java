@@ -6,6 +6,7 @@ import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Controllers;
 import io.quorate.controller.ControllerSettings;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.proto.api.AlterConfigs;
@@ -16,6 +17,7 @@ import io.quorate.proto.api.Replicas;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Write;
+import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Timing;
 import io.quorate.server.core.NodeSettings;
@@ -47,13 +49,14 @@ final class HostedCluster {
     HostedCluster(long logBytes) {
         var address = new Address("controller1", 1);
         var settings = new NodeSettings(
-                new TreeMap<>(Map.of(1, address)),
-                "",
+                Charter.toFound(1, new TreeMap<>(Map.of(1, address.toString())), ""),
                 "simulated",
+                FormatLevel.HIGHEST,
                 new Timing(250),
                 new Limits(1 << 20, 1 << 20, 1 << 20),
                 CallLimits.DEFAULT,
                 new Retention(3_600_000, logBytes),
+                300_000,
                 new ControllerSettings(30_000, 500));
         controller = new SimController(world, network, 1, settings, new RaftChecker(log, 1));
         controller.start();

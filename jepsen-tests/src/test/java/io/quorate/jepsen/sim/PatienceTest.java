@@ -2,6 +2,7 @@ package io.quorate.jepsen.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Collections2;
 import io.grpc.Status;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
@@ -54,7 +55,8 @@ class PatienceTest {
     @Test
     void aFrozenControllerIsPassedOverWellWithinTheTimeout() {
         cluster.controllers.forEach(SimHost::start);
-        Calls calls = client(List.copyOf(cluster.settings.voters().values()));
+        Calls calls = client(List.copyOf(
+                Collections2.transform(cluster.settings.charter().voters().values(), Address::parse)));
         submit(calls);
         assertThat(cluster.world.runUntil(() -> outcomes.size() == 1, TIMEOUT_MS))
                 .isTrue();

@@ -47,7 +47,13 @@ final class SimCluster {
         settings = anySettings(addresses);
         List<Address> all = List.copyOf(addresses.values());
         for (int id = 1; id <= voters; id++) {
-            controllers.add(new SimController(world, network, id, settings.with(Charter.toFound(id, settings.charter().voters(), settings.charter().clusterId())), raftChecker));
+            controllers.add(new SimController(
+                    world,
+                    network,
+                    id,
+                    settings.with(Charter.toFound(
+                            id, settings.charter().voters(), settings.charter().clusterId())),
+                    raftChecker));
         }
         for (int id = 1; id <= BROKERS; id++) {
             brokers.add(new SimBroker(world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), log));
@@ -61,7 +67,10 @@ final class SimCluster {
     /** Often with tiny limits, so that the paths that production seldom takes are common here. */
     private NodeSettings anySettings(SortedMap<Integer, Address> voters) {
         return new NodeSettings(
-                Charter.toFound(1, Maps.transformValues(voters, Address::toString), world.chance(0.5) ? "" : "simulated"), "simulated", FormatLevel.HIGHEST,
+                Charter.toFound(
+                        1, Maps.transformValues(voters, Address::toString), world.chance(0.5) ? "" : "simulated"),
+                "simulated",
+                FormatLevel.HIGHEST,
                 new Timing(world.pick(List.of(250, 500))),
                 new Limits(
                         world.pick(List.of(1, 600, 1 << 20)),
@@ -72,7 +81,8 @@ final class SimCluster {
                         1 << 20,
                         world.pick(List.of(400, 1 << 20)),
                         world.pick(List.of(1500, 1 << 20))),
-                new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))), world.pick(List.of(700, 300_000)),
+                new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))),
+                world.pick(List.of(700, 300_000)),
                 new ControllerSettings(world.pick(List.of(2000, 9000)), 500, world.pick(List.of(2, 10_000))));
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 /** The production {@link Node} on a simulated host. */
 final class SimController extends SimHost {
     private final int nodeId;
-    private final NodeSettings settings;
+    NodeSettings settings;
     private final RaftChecker checker;
     private final int diskMs;
     MemoryStore store;

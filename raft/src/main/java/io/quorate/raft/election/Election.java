@@ -103,8 +103,16 @@ public final class Election {
         }
     }
 
-    /** Enters the next term as a candidate. Without a pre-vote, only on the leader's own request. */
-    public void campaign(long nowMs) {
+    /** Campaigns without a pre-vote, on the leader's own request. */
+    public void takeOver(Replica leader, long nowMs) {
+        campaign(nowMs);
+        if (!voters.contains(leader)) {
+            // It is asked for no vote, and would not learn that its term is over.
+            refuse(leader, VoteRequest.getDefaultInstance());
+        }
+    }
+
+    private void campaign(long nowMs) {
         forget();
         promises.enterTerm(promises.term() + 1);
         promises.voteFor(self);

@@ -45,9 +45,18 @@ final class MemberNews {
         int nodeId = raft.self().getNodeId();
         String listed = voters.get(nodeId);
         if (raft.isVoter() && !charter.address().equals(listed)) {
-            LOG.warn("This controller is at {}, but clients are told {}. Run `quorate quorum change --add {}@{}`", charter.address(), listed, nodeId, charter.address());
-        } else if (raft.isVoter() && !charter.voters().isEmpty() && !charter.voters().equals(voters)) {
-            LOG.info("The voters are now {}. Give this controller that as --voters before its next start", VoterLists.describe(voters));
+            LOG.warn(
+                    "This controller is at {}, but clients are told {}. Run `quorate quorum change --add {}@{}`",
+                    charter.address(),
+                    listed,
+                    nodeId,
+                    charter.address());
+        } else if (raft.isVoter()
+                && !charter.voters().isEmpty()
+                && !charter.voters().equals(voters)) {
+            LOG.info(
+                    "The voters are now {}. Give this controller that as --voters before its next start",
+                    VoterLists.describe(voters));
         } else if (changed) {
             LOG.info("The voters are now {}", VoterLists.describe(voters));
         }
@@ -62,7 +71,10 @@ final class MemberNews {
                     LOG.info("Controller {} is in touch again", replica.getNodeId());
                 }
             } else if (raft.roster().voters().contains(replica) && silent.add(replica)) {
-                LOG.warn("Controller {} at {} has stopped answering", replica.getNodeId(), raft.roster().addressOf(replica));
+                LOG.warn(
+                        "Controller {} at {} has stopped answering",
+                        replica.getNodeId(),
+                        raft.roster().addressOf(replica));
             }
         }
     }

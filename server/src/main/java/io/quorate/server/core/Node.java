@@ -7,7 +7,6 @@ import io.quorate.proto.peer.PeerGrpc;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Effects;
 import io.quorate.raft.Raft;
-import io.quorate.raft.replication.Progress;
 import io.quorate.raft.state.Timing;
 import io.quorate.raft.store.StoreException;
 import io.quorate.server.core.calls.NodeView;
@@ -28,7 +27,6 @@ import io.quorate.transport.Scheduler;
 import io.quorate.transport.Ticker;
 import io.quorate.transport.Turn;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /** One controller. Inputs only change state and ask for a turn; the turn does the work for all of them together. */
 public final class Node {
-private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private final Timing timing;
     private final Scheduler scheduler;
     private final Disk disk;
@@ -49,13 +47,18 @@ private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private final CommittedState state;
     private final Snapshots snapshots;
     private final Timeline timeline;
-    private final Presence presence; private final Peers peers; private final Auditor auditor; private final Stopwatch stopwatch; private final MemberNews memberNews;
+    private final Presence presence;
+    private final Peers peers;
+    private final Auditor auditor;
+    private final Stopwatch stopwatch;
+    private final MemberNews memberNews;
     private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
     private final Announcer announcer;
     private Consumer<Boolean> onCurrent = current -> {};
-    private Runnable onRemoved = () -> {}; private boolean ending;
+    private Runnable onRemoved = () -> {};
+    private boolean ending;
     private long streamedVersion;
     private @Nullable Runnable onHandedOver;
     private long handOverByMs;
@@ -71,17 +74,29 @@ private static final Logger LOG = LoggerFactory.getLogger(Node.class);
         this.state = new CommittedState(raft.log());
         this.snapshots =
                 new Snapshots(raft, state, disk.store(), settings.retention(), scheduler, disk.snapshotWorker());
-        this.presence = new Presence(Greeting.newBuilder().setReplica(raft.self()).setAddress(settings.charter().address()).setVersion(settings.version()).setFormatLevel(settings.formatLevel()).build());
-this.peers = new Peers(raft, presence, environment.dialer(), timing, clock, turn);
-this.auditor = new Auditor(raft.roster(), state, presence, peers::greetAll, scheduler, disk.snapshotWorker(), timing);
-this.timeline = new Timeline(raft.log(), state, snapshots, clock);
-this.view = new NodeView(raft, state, presence, settings.charter().voters(), settings.controller().sessionTimeoutMs(), clock);
-this.stopwatch = new Stopwatch(scheduler);
-this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, stopwatch, turn);
-this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
-this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
-this.memberNews = new MemberNews(raft, settings.charter());
-snapshots.recover();
+        this.presence = new Presence(Greeting.newBuilder()
+                .setReplica(raft.self())
+                .setAddress(settings.charter().address())
+                .setVersion(settings.version())
+                .setFormatLevel(settings.formatLevel())
+                .build());
+        this.peers = new Peers(raft, presence, environment.dialer(), timing, clock, turn);
+        this.auditor =
+                new Auditor(raft.roster(), state, presence, peers::greetAll, scheduler, disk.snapshotWorker(), timing);
+        this.timeline = new Timeline(raft.log(), state, snapshots, clock);
+        this.view = new NodeView(
+                raft,
+                state,
+                presence,
+                settings.charter().voters(),
+                settings.controller().sessionTimeoutMs(),
+                clock);
+        this.stopwatch = new Stopwatch(scheduler);
+        this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, stopwatch, turn);
+        this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
+        this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
+        this.memberNews = new MemberNews(raft, settings.charter());
+        snapshots.recover();
     }
 
     public List<Endpoint<?, ?>> endpoints() {
@@ -92,13 +107,14 @@ snapshots.recover();
     }
 
     /**
- * Starts to run.
- *
- * @param onCurrent told whenever the node may have got in or out of touch with a leader
- * @param onRemoved called once the node is out of the quorum, and should be closed
- */
-public void start(Consumer<Boolean> onCurrent, Runnable onRemoved) { this.onRemoved = onRemoved;
-this.onCurrent = onCurrent;
+     * Starts to run.
+     *
+     * @param onCurrent told whenever the node may have got in or out of touch with a leader
+     * @param onRemoved called once the node is out of the quorum, and should be closed
+     */
+    public void start(Consumer<Boolean> onCurrent, Runnable onRemoved) {
+        this.onRemoved = onRemoved;
+        this.onCurrent = onCurrent;
         clock.start(this::tick);
         tick();
     }
@@ -106,8 +122,9 @@ this.onCurrent = onCurrent;
     /** Prepares to stop: passes on the leadership, if this node has it and another voter can take it. */
     public void handOver(Runnable done) {
         long nowMs = clock.nowMs();
-        Optional<Replica> successor = raft.successors(nowMs).filter(presence::isConnected).findFirst();
-if (successor.isEmpty()) {
+        Optional<Replica> successor =
+                raft.successors(nowMs).filter(presence::isConnected).findFirst();
+        if (successor.isEmpty()) {
             done.run();
             return;
         }
@@ -130,7 +147,8 @@ if (successor.isEmpty()) {
                 handler.queuedWrites(),
                 handler.queuedReads(),
                 raft.log().backlogBytes(),
-                streams.openCount(), !view.compareDigests().isConsistent());
+                streams.openCount(),
+                !view.compareDigests().isConsistent());
     }
 
     /** Calls back with why this node should not be sent work, or with null once it has served a linearizable read as a voter. */
@@ -163,28 +181,44 @@ if (successor.isEmpty()) {
         snapshots.tick(nowMs);
         timeline.tick(nowMs);
         handler.expire(nowMs);
-        streams.tick(nowMs); memberNews.tick(nowMs); endIfDue(nowMs); turn.request(); }
+        streams.tick(nowMs);
+        memberNews.tick(nowMs);
+        endIfDue(nowMs);
+        turn.request();
+    }
 
-/** Either way the node lingers a moment, for the answers and the digest that are on their way out. */
-private void endIfDue(long nowMs) {
- if (ending) { return; }
- String divergence = auditor.tick(nowMs);
- ending = divergence != null || raft.isRemoved();
- if (divergence != null) {
-  Runnable halt = () -> { throw new StoreException("Controller %d stops: %s. Start it again, and it will copy the log from the others.".formatted(raft.self().getNodeId(), divergence)); };
-  scheduler.offload(disk.snapshotWorker(), () -> disk.store().condemn(divergence), () -> scheduler.schedule(timing.heartbeatMs(), halt));
- } else if (ending) {
-  LOG.info("Controller {} has been removed from the quorum. To add it again, start it with --join on an empty data directory", raft.self().getNodeId());
-  scheduler.schedule(timing.electionMs(), onRemoved);
- }
-}
+    /** Either way the node lingers a moment, for the answers and the digest that are on their way out. */
+    private void endIfDue(long nowMs) {
+        if (ending) {
+            return;
+        }
+        String divergence = auditor.tick(nowMs);
+        ending = divergence != null || raft.isRemoved();
+        if (divergence != null) {
+            Runnable halt = () -> {
+                throw new StoreException(
+                        "Controller %d stops: %s. Start it again, and it will copy the log from the others."
+                                .formatted(raft.self().getNodeId(), divergence));
+            };
+            scheduler.offload(
+                    disk.snapshotWorker(),
+                    () -> disk.store().condemn(divergence),
+                    () -> scheduler.schedule(timing.heartbeatMs(), halt));
+        } else if (ending) {
+            LOG.info(
+                    "Controller {} has been removed from the quorum. To add it again, start it with --join on an empty data directory",
+                    raft.self().getNodeId());
+            scheduler.schedule(timing.electionMs(), onRemoved);
+        }
+    }
 
     private void turn() {
         long nowMs = clock.nowMs();
 
         handler.dispatch(nowMs);
         Effects effects = raft.flush(nowMs);
-        if (!effects.write().isEmpty()) { stopwatch.syncStarted();
+        if (!effects.write().isEmpty()) {
+            stopwatch.syncStarted();
             scheduler.offload(disk.logWriter(), () -> disk.store().write(effects.write()), this::written);
         }
         effects.messages().forEach(peers::send);

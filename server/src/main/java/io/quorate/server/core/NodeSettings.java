@@ -26,7 +26,8 @@ public record NodeSettings(
         long verifyIntervalMs,
         ControllerSettings controller) {
     public NodeSettings with(Charter other) {
-        return new NodeSettings(other, version, formatLevel, timing, raftLimits, callLimits, retention, verifyIntervalMs, controller);
+        return new NodeSettings(
+                other, version, formatLevel, timing, raftLimits, callLimits, retention, verifyIntervalMs, controller);
     }
 
     CallSettings calls() {

@@ -19,7 +19,10 @@ final class BrokerNews {
             case CONNECTION_LOST -> LOG.warn("Fencing broker {}: its connection broke, and it has not come back", id);
             case FENCE_REQUESTED -> LOG.warn("Fencing broker {}, at its own request", id);
             case SHUTDOWN_COMPLETED -> LOG.info("Broker {} has shut down", id);
-            case FORMAT_RAISED -> LOG.info("Every node has been upgraded, so the log moves to format level {}", first.getFeatureLevel().getLevel());
+            case FORMAT_RAISED ->
+                LOG.info(
+                        "Every node has been upgraded, so the log moves to format level {}",
+                        first.getFeatureLevel().getLevel());
             default -> {}
         }
     }

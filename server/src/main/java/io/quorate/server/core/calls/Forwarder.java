@@ -57,9 +57,7 @@ final class Forwarder implements Link.Listener<Replies> {
             heard = false;
             quietSinceMs = nowMs;
         }
-        if (link != null
-                && (!dialled.equals(leader)
-                        || nowMs - quietSinceMs > 2 * timing.patienceMs())) {
+        if (link != null && (!dialled.equals(leader) || nowMs - quietSinceMs > 2 * timing.patienceMs())) {
             drop();
         }
     }
@@ -127,7 +125,9 @@ final class Forwarder implements Link.Listener<Replies> {
         for (Call call : inFlight.values()) {
             Reason reason = RequestKinds.mayChange(call.request()) ? Reason.OUTCOME_UNKNOWN : Reason.QUORUM_UNAVAILABLE;
             call.fail(
-                    reason, "Contact with the leader, controller %d, was lost before it answered.".formatted(dialled.getNodeId()));
+                    reason,
+                    "Contact with the leader, controller %d, was lost before it answered."
+                            .formatted(dialled.getNodeId()));
         }
         inFlight.clear();
     }

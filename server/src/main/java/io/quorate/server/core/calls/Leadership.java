@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Leadership {
     static final String DEPOSED = "The leader changed before it could answer.";
 
-/** Hands proposals to Raft in small lots, so that the backlog cannot run far over its limit. */
+    /** Hands proposals to Raft in small lots, so that the backlog cannot run far over its limit. */
     private static final int BYTES_PER_TURN = 512 << 10;
 
     /** An answer that waits for an entry to commit and, if it wrote nothing, for a read round. */
@@ -34,21 +34,34 @@ final class Leadership {
     private final Raft raft;
     private final long term;
     private final CommittedState committed;
-    private final NodeView view; private final CallLimits limits;
+    private final NodeView view;
+    private final CallLimits limits;
     private final Tip tip;
     private final Controller controller;
     private final Deque<Held> written = new ArrayDeque<>();
     private final Deque<Held> unwritten = new ArrayDeque<>();
     private final BrokerWaits waits = new BrokerWaits();
-    private final QuorumChanges changes; private final Verifications verifications; private long bytesBeforeTurn;
+    private final QuorumChanges changes;
+    private final Verifications verifications;
+    private long bytesBeforeTurn;
 
-    Leadership(Raft raft, CommittedState committed, NodeView view, CallSettings settings, Tip tip, Controller controller, long nowMs) {
+    Leadership(
+            Raft raft,
+            CommittedState committed,
+            NodeView view,
+            CallSettings settings,
+            Tip tip,
+            Controller controller,
+            long nowMs) {
         this.raft = raft;
         this.term = raft.term();
         this.committed = committed;
-        this.view = view; this.limits = settings.limits();
+        this.view = view;
+        this.limits = settings.limits();
         this.tip = tip;
-        this.controller = controller; this.changes = new QuorumChanges(raft, tip, this::confirm); this.verifications = new Verifications(tip, view, settings.verifyIntervalMs(), nowMs);
+        this.controller = controller;
+        this.changes = new QuorumChanges(raft, tip, this::confirm);
+        this.verifications = new Verifications(tip, view, settings.verifyIntervalMs(), nowMs);
     }
 
     boolean isOver() {
@@ -152,22 +165,33 @@ final class Leadership {
         return waits.highestOffset();
     }
 
-    void changeQuorum(Call call) { changes.add(call); }
+    void changeQuorum(Call call) {
+        changes.add(call);
+    }
 
-void verifyQuorum(Call call, long nowMs) { verifications.start(call, nowMs); }
+    void verifyQuorum(Call call, long nowMs) {
+        verifications.start(call, nowMs);
+    }
 
-/** Does what is slow or seldom, and answers the calls that arrived before that time as best it can. */
-void tick(long arrivedBeforeMs, long nowMs) {
- waits.expire(arrivedBeforeMs);
- verifications.release(arrivedBeforeMs);
- changes.advance(arrivedBeforeMs, nowMs);
- if (hasRoom() && tip.image().offset() >= 0) { verifications.markIfDue(nowMs); raiseFormat(); }
-}
+    /** Does what is slow or seldom, and answers the calls that arrived before that time as best it can. */
+    void tick(long arrivedBeforeMs, long nowMs) {
+        waits.expire(arrivedBeforeMs);
+        verifications.release(arrivedBeforeMs);
+        changes.advance(arrivedBeforeMs, nowMs);
+        if (hasRoom() && tip.image().offset() >= 0) {
+            verifications.markIfDue(nowMs);
+            raiseFormat();
+        }
+    }
 
-private void raiseFormat() {
- Decision.Append raise = view.ownFormatLevel() > FormatLevel.of(tip.image()) ? Controller.raiseFormat(tip.image(), view.commonFormatLevel()) : null;
- if (raise != null) { tip.append("", raise.cause(), raise.records(), null); }
-}
+    private void raiseFormat() {
+        Decision.Append raise = view.ownFormatLevel() > FormatLevel.of(tip.image())
+                ? Controller.raiseFormat(tip.image(), view.commonFormatLevel())
+                : null;
+        if (raise != null) {
+            tip.append("", raise.cause(), raise.records(), null);
+        }
+    }
 
     /** Whether the caller may make a call other than a write. If not, it is told so. */
     boolean admits(Call call) {
@@ -234,7 +258,8 @@ private void raiseFormat() {
         waits.release(
                 () -> controller.slowestLiveOffset(tip.image()),
                 call -> confirm(call, success(WriteResult.getDefaultInstance(), BrokerWaits.offsetOf(call))));
-        changes.release(committed.image().offset()); release(written, grantedTicket);
+        changes.release(committed.image().offset());
+        release(written, grantedTicket);
         release(unwritten, grantedTicket);
     }
 
@@ -252,7 +277,8 @@ private void raiseFormat() {
         waits.expire(Long.MAX_VALUE);
         written.forEach(
                 held -> held.call().fail(Reason.OUTCOME_UNKNOWN, "The leader changed before the write was committed."));
-        unwritten.forEach(
-                held -> held.call().fail(Reason.QUORUM_UNAVAILABLE, DEPOSED)); changes.abandon(); verifications.abandon();
+        unwritten.forEach(held -> held.call().fail(Reason.QUORUM_UNAVAILABLE, DEPOSED));
+        changes.abandon();
+        verifications.abandon();
     }
 }

@@ -10,10 +10,8 @@ import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
 import io.quorate.raft.replication.Progress;
 import io.quorate.server.core.digests.Comparison;
-import io.quorate.server.core.peers.Peers;
 import io.quorate.server.core.peers.Presence;
 import io.quorate.server.core.state.CommittedState;
-import io.quorate.transport.Address;
 import io.quorate.transport.Ticker;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,8 +24,9 @@ public final class NodeView {
     private final CommittedState state;
     private final Presence presence;
 
-/** The voters, until the node has a log to say who they are. */
-private final Map<Integer, String> chartered;
+    /** The voters, until the node has a log to say who they are. */
+    private final Map<Integer, String> chartered;
+
     private final long sessionTimeoutMs;
     private final Ticker clock;
     private long awaitedOffset;
@@ -35,12 +34,14 @@ private final Map<Integer, String> chartered;
     public NodeView(
             Raft raft,
             CommittedState state,
-            Presence presence, Map<Integer, String> chartered,
+            Presence presence,
+            Map<Integer, String> chartered,
             long sessionTimeoutMs,
             Ticker clock) {
         this.raft = raft;
         this.state = state;
-        this.presence = presence; this.chartered = chartered;
+        this.presence = presence;
+        this.chartered = chartered;
         this.sessionTimeoutMs = sessionTimeoutMs;
         this.clock = clock;
     }
@@ -58,9 +59,10 @@ private final Map<Integer, String> chartered;
     }
 
     public QuorumStatus.Member.Role role() {
-        return roleOf(raft.self()); }
+        return roleOf(raft.self());
+    }
 
-/** The committed one. */
+    /** The committed one. */
     public MetadataImage image() {
         return state.image();
     }
@@ -95,7 +97,9 @@ private final Map<Integer, String> chartered;
                 .setAwaitedOffset(awaitedOffset)
                 .setOffset(state.image().offset())
                 .setSessionTimeoutMs(sessionTimeoutMs);
-        Founding founding = raft.founding(); status.putAllControllers(founding == null ? chartered : raft.roster().addresses()).setControllersVersion(raft.roster().committed().getVersion());
+        Founding founding = raft.founding();
+        status.putAllControllers(founding == null ? chartered : raft.roster().addresses())
+                .setControllersVersion(raft.roster().committed().getVersion());
         if (founding != null) {
             status.setHistory(founding.getHistory())
                     .addAllAncestors(founding.getOrigin().getAncestorsList());
@@ -112,39 +116,66 @@ private final Map<Integer, String> chartered;
                 .setLeaderId(own.hasLeaderId() ? own.getLeaderId() : -1)
                 .setTerm(own.getTerm());
 
- if (raft.founding() == null) {
-  chartered.forEach((nodeId, address) -> quorum.addMembersBuilder().setId(nodeId).setAddress(address).setRole(QuorumStatus.Member.Role.FOLLOWER).setReachable(nodeId == own.getNodeId()).setLag(-1));
-  return quorum.build();
- }
- // A learner is shown in the place of the voter whose id and address it has taken.
- Map<String, QuorumStatus.Member> members = new LinkedHashMap<>();
- Stream<Replica> learners = raft.followers().stream().filter(follower -> follower.isReachable(clock.nowMs())).map(Progress::replica);
- Streams.concat(raft.roster().voters().stream(), learners, Stream.of(raft.self())).distinct().map(this::member)
-   .forEach(member -> members.put(member.getId() + "@" + member.getAddress(), member));
- members.values().stream().sorted(Comparator.comparingInt(QuorumStatus.Member::getId)).forEach(quorum::addMembers);
- return quorum.build();
-}
+        if (raft.founding() == null) {
+            chartered.forEach((nodeId, address) -> quorum.addMembersBuilder()
+                    .setId(nodeId)
+                    .setAddress(address)
+                    .setRole(QuorumStatus.Member.Role.FOLLOWER)
+                    .setReachable(nodeId == own.getNodeId())
+                    .setLag(-1));
+            return quorum.build();
+        }
+        // A learner is shown in the place of the voter whose id and address it has taken.
+        Map<String, QuorumStatus.Member> members = new LinkedHashMap<>();
+        Stream<Replica> learners = raft.followers().stream()
+                .filter(follower -> follower.isReachable(clock.nowMs()))
+                .map(Progress::replica);
+        Streams.concat(raft.roster().voters().stream(), learners, Stream.of(raft.self()))
+                .distinct()
+                .map(this::member)
+                .forEach(member -> members.put(member.getId() + "@" + member.getAddress(), member));
+        members.values().stream()
+                .sorted(Comparator.comparingInt(QuorumStatus.Member::getId))
+                .forEach(quorum::addMembers);
+        return quorum.build();
+    }
 
-private QuorumStatus.Member member(Replica replica) {
- var member = QuorumStatus.Member.newBuilder().setId(replica.getNodeId()).setAddress(raft.roster().addressOf(replica)).setRole(roleOf(replica))
-   .setVersion(presence.of(replica).getVersion()).setReachable(presence.isConnected(replica)).setLag(raft.isLeader() ? 0 : -1);
- for (Progress follower : raft.followers()) {
-  if (follower.replica().equals(replica)) {
-   member.setReachable(member.getReachable() && follower.isReachable(clock.nowMs())).setLag(Math.max(0, raft.log().commitIndex() - follower.durableIndex()));
-  }
- }
- return member.build();
-}
+    private QuorumStatus.Member member(Replica replica) {
+        var member = QuorumStatus.Member.newBuilder()
+                .setId(replica.getNodeId())
+                .setAddress(raft.roster().addressOf(replica))
+                .setRole(roleOf(replica))
+                .setVersion(presence.of(replica).getVersion())
+                .setReachable(presence.isConnected(replica))
+                .setLag(raft.isLeader() ? 0 : -1);
+        for (Progress follower : raft.followers()) {
+            if (follower.replica().equals(replica)) {
+                member.setReachable(member.getReachable() && follower.isReachable(clock.nowMs()))
+                        .setLag(Math.max(0, raft.log().commitIndex() - follower.durableIndex()));
+            }
+        }
+        return member.build();
+    }
 
-private QuorumStatus.Member.Role roleOf(Replica replica) {
- if (replica.equals(raft.leader())) { return QuorumStatus.Member.Role.LEADER; }
- return raft.roster().isSettledVoter(replica) ? QuorumStatus.Member.Role.FOLLOWER : QuorumStatus.Member.Role.LEARNER;
-}
+    private QuorumStatus.Member.Role roleOf(Replica replica) {
+        if (replica.equals(raft.leader())) {
+            return QuorumStatus.Member.Role.LEADER;
+        }
+        return raft.roster().isSettledVoter(replica)
+                ? QuorumStatus.Member.Role.FOLLOWER
+                : QuorumStatus.Member.Role.LEARNER;
+    }
 
-public Comparison compareDigests() { return new Comparison(raft.roster(), presence); }
+    public Comparison compareDigests() {
+        return new Comparison(raft.roster(), presence);
+    }
 
-int ownFormatLevel() { return presence.own().getFormatLevel(); }
+    int ownFormatLevel() {
+        return presence.own().getFormatLevel();
+    }
 
-/** The highest that every voter and learner is known to read. */
-int commonFormatLevel() { return presence.commonFormatLevel(raft.followers().stream().map(Progress::replica)); }
+    /** The highest that every voter and learner is known to read. */
+    int commonFormatLevel() {
+        return presence.commonFormatLevel(raft.followers().stream().map(Progress::replica));
+    }
 }

@@ -44,7 +44,11 @@ final class QuorumChanges {
         // Its two entries: into joint consensus, and out of it.
         long version = begun == null ? 0 : begun.plan().present().getVersion() + 2;
         if (begun != null && raft.roster().committed().getVersion() >= version) {
-            begun.call().succeed(WriteResult.newBuilder().setOffset(offset).setQuorumChanged(begun.plan().toResult(version)).build());
+            begun.call()
+                    .succeed(WriteResult.newBuilder()
+                            .setOffset(offset)
+                            .setQuorumChanged(begun.plan().toResult(version))
+                            .build());
             begun = null;
         }
     }
@@ -77,14 +81,18 @@ final class QuorumChanges {
     }
 
     private static boolean mayPass(Reason reason) {
-        return reason == Reason.NO_LIVE_MAJORITY || reason == Reason.VOTER_NOT_READY || reason == Reason.VOTER_CATCHING_UP;
+        return reason == Reason.NO_LIVE_MAJORITY
+                || reason == Reason.VOTER_NOT_READY
+                || reason == Reason.VOTER_CATCHING_UP;
     }
 
     private void begin(Call call, VoterPlan plan, long nowMs) {
         var rollCall = new RollCall(raft, plan, call.arrivedAtMs(), nowMs);
         rollCall.checkMajority();
         if (plan.changesNothing() || call.request().getChangeQuorum().getDryRun()) {
-            var result = WriteResult.newBuilder().setOffset(tip.image().offset()).setQuorumChanged(plan.toResult(plan.present().getVersion()));
+            var result = WriteResult.newBuilder()
+                    .setOffset(tip.image().offset())
+                    .setQuorumChanged(plan.toResult(plan.present().getVersion()));
             confirm.accept(call, Reply.newBuilder().setResult(result));
         } else {
             raft.changeVoters(rollCall.members());

@@ -41,7 +41,8 @@ public final class RequestHandler {
     private final CallSettings settings;
     private final Scheduler scheduler;
     private final RandomGenerator random;
-    private final Stopwatch stopwatch; private final Turn turn;
+    private final Stopwatch stopwatch;
+    private final Turn turn;
     private final ReadQueue reads;
     private final Transfers transfers;
     private final Forwarder forwarder;
@@ -53,7 +54,14 @@ public final class RequestHandler {
     private long grantedTicket;
 
     public RequestHandler(
-            Raft raft, CommittedState state, NodeView view, CallSettings settings, Environment environment, Stopwatch stopwatch, Turn turn) { this.stopwatch = stopwatch;
+            Raft raft,
+            CommittedState state,
+            NodeView view,
+            CallSettings settings,
+            Environment environment,
+            Stopwatch stopwatch,
+            Turn turn) {
+        this.stopwatch = stopwatch;
         this.raft = raft;
         this.state = state;
         this.view = view;
@@ -63,8 +71,7 @@ public final class RequestHandler {
         this.turn = turn;
         this.reads = new ReadQueue(raft, state, view, settings.limits().calls());
         this.transfers = new Transfers(raft, state, settings.timing());
-        this.forwarder =
-                new Forwarder(environment.dialer(), raft.roster(), settings.timing(), settings.limits(), turn);
+        this.forwarder = new Forwarder(environment.dialer(), raft.roster(), settings.timing(), settings.limits(), turn);
     }
 
     public void handle(Caller caller, Request request, long nowMs) {
@@ -161,7 +168,8 @@ public final class RequestHandler {
     private void followRole(long nowMs) {
         endLeadershipIfOver();
         if (canTakeOffice()) {
-            var tip = new Tip(raft, state, scheduler, stopwatch, settings.limits().receiptBytes());
+            var tip =
+                    new Tip(raft, state, scheduler, stopwatch, settings.limits().receiptBytes());
             var controller = new Controller(settings.controller(), history(), tip.image(), random, nowMs);
             leadership = new Leadership(raft, state, view, settings, tip, controller, nowMs);
         }
@@ -176,7 +184,8 @@ public final class RequestHandler {
 
     private void endLeadershipIfOver() {
         if (leadership != null && leadership.isOver()) {
-            leadership.abandon(); stopwatch.deposed();
+            leadership.abandon();
+            stopwatch.deposed();
             leadership = null;
         }
     }
@@ -195,7 +204,9 @@ public final class RequestHandler {
             switch (call.request().getCallCase()) {
                 case WRITE -> leadership.write(call, nowMs);
                 case AWAIT_BROKERS -> leadership.awaitBrokers(call);
-                case CHANGE_QUORUM -> leadership.changeQuorum(call); case VERIFY_QUORUM -> leadership.verifyQuorum(call, nowMs); case TRANSFER -> transfers.start(call, leadership, nowMs);
+                case CHANGE_QUORUM -> leadership.changeQuorum(call);
+                case VERIFY_QUORUM -> leadership.verifyQuorum(call, nowMs);
+                case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default ->
                     leadership.confirm(
                             call,
@@ -229,7 +240,8 @@ public final class RequestHandler {
         reads.release();
         endLeadershipIfOver();
         if (leadership != null) {
-            leadership.release(grantedTicket); stopwatch.committedThrough(state.appliedIndex());
+            leadership.release(grantedTicket);
+            stopwatch.committedThrough(state.appliedIndex());
         }
         view.setAwaitedOffset(leadership == null ? 0 : leadership.awaitedOffset());
         transfers.settle(nowMs);

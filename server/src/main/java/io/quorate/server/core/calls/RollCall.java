@@ -27,7 +27,8 @@ record RollCall(Raft raft, VoterPlan plan, long sinceMs, long nowMs) {
         if (size - silent.size() <= size / 2) {
             throw new Refusal(
                     Reason.NO_LIVE_MAJORITY,
-                    "Of the %d voters that would be left, %s are not in touch, which leaves no majority. Start them, or remove them instead.".formatted(size, silent));
+                    "Of the %d voters that would be left, %s are not in touch, which leaves no majority. Start them, or remove them instead."
+                            .formatted(size, silent));
         }
     }
 
@@ -40,39 +41,58 @@ record RollCall(Raft raft, VoterPlan plan, long sinceMs, long nowMs) {
         var members = new ArrayList<Member>();
         plan.wanted().forEach((nodeId, address) -> {
             Member incumbent = plan.incumbent(nodeId);
-            members.add(incumbent != null ? incumbent : Member.newBuilder().setReplica(newcomer(nodeId, address)).setAddress(address).build());
+            members.add(
+                    incumbent != null
+                            ? incumbent
+                            : Member.newBuilder()
+                                    .setReplica(newcomer(nodeId, address))
+                                    .setAddress(address)
+                                    .build());
         });
         return members;
     }
 
     private boolean isUp(Replica replica) {
         return replica.equals(raft.self())
-                || raft.followers().stream().anyMatch(follower -> follower.replica().equals(replica) && follower.isHeardSince(sinceMs));
+                || raft.followers().stream()
+                        .anyMatch(follower -> follower.replica().equals(replica) && follower.isHeardSince(sinceMs));
     }
 
     private Replica newcomer(int nodeId, String address) {
         // The followers' answers show that the leader can be reached where it says that it is.
-        if (raft.self().getNodeId() == nodeId && raft.roster().addressOf(raft.self()).equals(address) && raft.roster().isMajority(this::isUp)) {
+        if (raft.self().getNodeId() == nodeId
+                && raft.roster().addressOf(raft.self()).equals(address)
+                && raft.roster().isMajority(this::isUp)) {
             return raft.self();
         }
         List<Progress> namesakes = raft.followers().stream()
                 .filter(follower -> follower.replica().getNodeId() == nodeId && follower.isHeardSince(sinceMs))
                 .toList();
-        Progress found = namesakes.stream().filter(follower -> follower.answersAt(address)).findAny()
+        Progress found = namesakes.stream()
+                .filter(follower -> follower.answersAt(address))
+                .findAny()
                 .orElseThrow(() -> absent(nodeId, address, namesakes));
         if (found.isCaughtUp(nowMs)) {
             return found.replica();
         }
         long behind = raft.log().commitIndex() - found.durableIndex();
         throw found.hasAdvancedSince(sinceMs)
-                ? new Refusal(Reason.VOTER_CATCHING_UP, "Controller %d is catching up, and is %d entries behind.".formatted(nodeId, behind))
-                : new Refusal(Reason.VOTER_NOT_READY, "Controller %d is %d entries behind, and is getting no further. Check its log and its disk.".formatted(nodeId, behind));
+                ? new Refusal(
+                        Reason.VOTER_CATCHING_UP,
+                        "Controller %d is catching up, and is %d entries behind.".formatted(nodeId, behind))
+                : new Refusal(
+                        Reason.VOTER_NOT_READY,
+                        "Controller %d is %d entries behind, and is getting no further. Check its log and its disk."
+                                .formatted(nodeId, behind));
     }
 
     private Refusal absent(int nodeId, String address, List<Progress> namesakes) {
         String remedy = namesakes.isEmpty()
                 ? "Start it there, on an empty data directory and with --join."
-                : "The one with that id is at %s.".formatted(raft.roster().addressOf(namesakes.get(0).replica()));
-        return new Refusal(Reason.VOTER_NOT_READY, "No controller %d answers the leader at %s. %s".formatted(nodeId, address, remedy));
+                : "The one with that id is at %s."
+                        .formatted(raft.roster().addressOf(namesakes.get(0).replica()));
+        return new Refusal(
+                Reason.VOTER_NOT_READY,
+                "No controller %d answers the leader at %s. %s".formatted(nodeId, address, remedy));
     }
 }

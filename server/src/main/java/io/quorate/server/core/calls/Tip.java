@@ -24,13 +24,15 @@ final class Tip {
     private final Raft raft;
     private final CommittedState committed;
     private final Scheduler scheduler;
-    private final Stopwatch stopwatch; private final long maxReceiptBytes;
+    private final Stopwatch stopwatch;
+    private final long maxReceiptBytes;
     private final Receipts receipts;
     private MetadataImage image;
     private long index;
     private long proposedBytes;
 
-    Tip(Raft raft, CommittedState committed, Scheduler scheduler, Stopwatch stopwatch, long maxReceiptBytes) { this.stopwatch = stopwatch;
+    Tip(Raft raft, CommittedState committed, Scheduler scheduler, Stopwatch stopwatch, long maxReceiptBytes) {
+        this.stopwatch = stopwatch;
         this.raft = raft;
         this.committed = committed;
         this.scheduler = scheduler;
@@ -86,7 +88,9 @@ final class Tip {
         receipts.replay(batch);
         ByteString encoded = batch.toByteString();
         index = raft.propose(encoded);
-        proposedBytes += encoded.size(); stopwatch.proposed(index); BrokerNews.log(cause, records.get(0));
+        proposedBytes += encoded.size();
+        stopwatch.proposed(index);
+        BrokerNews.log(cause, records.get(0));
         committed.expect(index, raft.term(), batch, image);
     }
 }

@@ -13,8 +13,9 @@ import java.util.List;
 
 /** One term's markers: those that are due, and those that callers ask for and wait on. */
 final class Verifications {
-    private static final List<MetadataRecord> MARKER =
-            List.of(MetadataRecord.newBuilder().setMarker(MarkerRecord.getDefaultInstance()).build());
+    private static final List<MetadataRecord> MARKER = List.of(MetadataRecord.newBuilder()
+            .setMarker(MarkerRecord.getDefaultInstance())
+            .build());
 
     private static final int MAX_WAITING = 64;
 
@@ -70,10 +71,17 @@ final class Verifications {
             boolean reached = comparison.offset() >= entry.marker();
             boolean due = (reached && comparison.isComplete()) || entry.call().arrivedAtMs() < arrivedBeforeMs;
             if (due) {
-                entry.call().succeed(WriteResult.newBuilder()
-                        .setOffset(Math.max(comparison.offset(), entry.marker()))
-                        .setQuorumVerified(reached ? comparison.report() : QuorumVerified.newBuilder().setConsistent(true).build())
-                        .build());
+                QuorumVerified report = reached
+                        ? comparison.report()
+                        : QuorumVerified.newBuilder()
+                                .setOffset(entry.marker())
+                                .setConsistent(true)
+                                .build();
+                entry.call()
+                        .succeed(WriteResult.newBuilder()
+                                .setOffset(report.getOffset())
+                                .setQuorumVerified(report)
+                                .build());
             }
             return due;
         });

@@ -24,14 +24,17 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
      */
     static VoterPlan of(Membership present, ChangeQuorum change) {
         SortedMap<Integer, String> before = Roster.addressesOf(present.getVotersList());
-        if (change.getAddCount() + change.getRemoveCount() == 0 || !change.getUnknownFields().isEmpty()) {
+        if (change.getAddCount() + change.getRemoveCount() == 0
+                || !change.getUnknownFields().isEmpty()) {
             throw new Refusal(Reason.INVALID_REQUEST, "The change adds and removes nothing, or needs a newer quorum.");
         }
         var wanted = new TreeMap<>(before);
         for (int nodeId : change.getRemoveList()) {
             boolean goneAlready = present.getRemovedList().stream().anyMatch(removed -> removed.getNodeId() == nodeId);
             if (!before.containsKey(nodeId) && !goneAlready) {
-                throw new Refusal(Reason.VOTER_NOT_FOUND, "No voter has the id %d. The voters are %s.".formatted(nodeId, VoterLists.describe(before)));
+                throw new Refusal(
+                        Reason.VOTER_NOT_FOUND,
+                        "No voter has the id %d. The voters are %s.".formatted(nodeId, VoterLists.describe(before)));
             }
             wanted.remove(nodeId);
         }
@@ -40,7 +43,8 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
         if (change.hasIfVersion() && change.getIfVersion() != present.getVersion() && !wanted.equals(before)) {
             throw new Refusal(
                     Reason.QUORUM_CHANGED,
-                    "The voters have changed meanwhile, and are now %s. Send the change again if it still holds.".formatted(VoterLists.describe(before)));
+                    "The voters have changed meanwhile, and are now %s. Send the change again if it still holds."
+                            .formatted(VoterLists.describe(before)));
         }
         return new VoterPlan(present, wanted);
     }
@@ -56,7 +60,8 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
         }
         throw new Refusal(
                 Reason.INVALID_REQUEST,
-                "%d at %s cannot be a voter. Give an id of 0 or more, and the HOST:PORT where others reach it.".formatted(nodeId, Refusal.quote(text)));
+                "%d at %s cannot be a voter. Give an id of 0 or more, and the HOST:PORT where others reach it."
+                        .formatted(nodeId, Refusal.quote(text)));
     }
 
     private static void checkShape(SortedMap<Integer, String> wanted) {
@@ -68,7 +73,9 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
         var seen = new HashSet<String>();
         for (String address : wanted.values()) {
             if (!seen.add(address)) {
-                throw new Refusal(Reason.DUPLICATE_VOTER, "Two voters would have the address %s. Give each its own.".formatted(address));
+                throw new Refusal(
+                        Reason.DUPLICATE_VOTER,
+                        "Two voters would have the address %s. Give each its own.".formatted(address));
             }
         }
     }
@@ -78,9 +85,11 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
     }
 
     /** The voter that already has that id at the wanted address, or null if the place is a newcomer's. */
-    @Nullable Member incumbent(int nodeId) {
+    @Nullable
+    Member incumbent(int nodeId) {
         return present.getVotersList().stream()
-                .filter(voter -> voter.getReplica().getNodeId() == nodeId && voter.getAddress().equals(wanted.get(nodeId)))
+                .filter(voter -> voter.getReplica().getNodeId() == nodeId
+                        && voter.getAddress().equals(wanted.get(nodeId)))
                 .findAny()
                 .orElse(null);
     }

@@ -31,7 +31,14 @@ public final class Auditor {
     private long judgeAtMs;
     private long alarmedOffset = -1;
 
-    public Auditor(Roster roster, CommittedState state, Presence presence, Runnable announce, Scheduler scheduler, Executor worker, Timing timing) {
+    public Auditor(
+            Roster roster,
+            CommittedState state,
+            Presence presence,
+            Runnable announce,
+            Scheduler scheduler,
+            Executor worker,
+            Timing timing) {
         this.roster = roster;
         this.state = state;
         this.presence = presence;
@@ -80,7 +87,9 @@ public final class Auditor {
     /** Equal images have equal chunks. */
     private static ByteString sha256(MetadataImage image) {
         Hasher hasher = Hashing.sha256().newHasher();
-        ImageChunks.of(image).forEachRemaining(chunk -> hasher.putInt(chunk.getSerializedSize()).putBytes(chunk.toByteArray()));
+        ImageChunks.of(image)
+                .forEachRemaining(
+                        chunk -> hasher.putInt(chunk.getSerializedSize()).putBytes(chunk.toByteArray()));
         return ByteString.copyFrom(hasher.hash().asBytes());
     }
 }

@@ -1,8 +1,8 @@
 package io.quorate.server.core.digests;
 
 import com.google.protobuf.ByteString;
-import io.quorate.proto.api.QuorumVerified.Member.Verdict;
 import io.quorate.proto.api.QuorumVerified;
+import io.quorate.proto.api.QuorumVerified.Member.Verdict;
 import io.quorate.proto.peer.Greeting;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.membership.Roster;
@@ -28,7 +28,10 @@ public final class Comparison {
         this.presence = presence;
         for (Replica voter : roster.voters()) {
             Greeting greeting = presence.of(voter);
-            if (isComparable(voter) && presence.own().hasDigest() && greeting.hasDigest() && greeting.getDigest().getOffset() == offset()) {
+            if (isComparable(voter)
+                    && presence.own().hasDigest()
+                    && greeting.hasDigest()
+                    && greeting.getDigest().getOffset() == offset()) {
                 digests.put(voter, greeting.getDigest().getSha256());
             }
         }
@@ -59,26 +62,35 @@ public final class Comparison {
     /** Whether waiting can tell no more. */
     public boolean isComplete() {
         return isOutvoted()
-                || roster.voters().stream().noneMatch(voter -> presence.isConnected(voter) && isComparable(voter) && !digests.containsKey(voter));
+                || roster.voters().stream()
+                        .noneMatch(voter ->
+                                presence.isConnected(voter) && isComparable(voter) && !digests.containsKey(voter));
     }
 
     public QuorumVerified report() {
-        var report = QuorumVerified.newBuilder().setConsistent(isConsistent()).setComplete(isComplete());
-        roster.voters().stream().sorted(Comparator.comparingInt(Replica::getNodeId)).forEach(voter -> {
-            ByteString digest = digests.get(voter);
-            var member = report.addMembersBuilder().setId(voter.getNodeId()).setVerdict(Verdict.UNCHECKED);
-            if (digest != null) {
-                member.setVerdict(isConsistent() || digest.equals(agreed) ? Verdict.AGREES : Verdict.DIFFERS)
-                        .setDigest(HexFormat.of().formatHex(digest.toByteArray()));
-            }
-        });
+        var report = QuorumVerified.newBuilder()
+                .setOffset(offset())
+                .setConsistent(isConsistent())
+                .setComplete(isComplete());
+        roster.voters().stream()
+                .sorted(Comparator.comparingInt(Replica::getNodeId))
+                .forEach(voter -> {
+                    ByteString digest = digests.get(voter);
+                    var member =
+                            report.addMembersBuilder().setId(voter.getNodeId()).setVerdict(Verdict.UNCHECKED);
+                    if (digest != null) {
+                        member.setVerdict(isConsistent() || digest.equals(agreed) ? Verdict.AGREES : Verdict.DIFFERS)
+                                .setDigest(HexFormat.of().formatHex(digest.toByteArray()));
+                    }
+                });
         return report.build();
     }
 
     /** The node ids, grouped by digest. */
     String groups() {
         return digests.keySet().stream()
-                .collect(Collectors.groupingBy(digests::get, LinkedHashMap::new, Collectors.mapping(Replica::getNodeId, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        digests::get, LinkedHashMap::new, Collectors.mapping(Replica::getNodeId, Collectors.toList())))
                 .values()
                 .stream()
                 .map(Object::toString)

@@ -42,7 +42,13 @@ final class Outbound implements Link.Listener<Nothing> {
     private long greetAtMs;
     private String lastComplaint = "";
 
-    Outbound(Address address, Dialer dialer, Timing timing, Ticker clock, Supplier<Greeting> greeting, Consumer<Status> onClosed) {
+    Outbound(
+            Address address,
+            Dialer dialer,
+            Timing timing,
+            Ticker clock,
+            Supplier<Greeting> greeting,
+            Consumer<Status> onClosed) {
         this.address = address;
         this.dialer = dialer;
         this.timing = timing;
@@ -130,7 +136,8 @@ final class Outbound implements Link.Listener<Nothing> {
     private String complaintAbout(Status reason) {
         return switch (reason.getCode()) {
             case FAILED_PRECONDITION, ABORTED -> describeRejection(address, reason);
-            case UNAUTHENTICATED, PERMISSION_DENIED -> "Cannot talk to the controller at %s: %s".formatted(address, reason.getDescription());
+            case UNAUTHENTICATED, PERMISSION_DENIED ->
+                "Cannot talk to the controller at %s: %s".formatted(address, reason.getDescription());
             default -> "";
         };
     }

@@ -47,7 +47,8 @@ public final class Peers {
     private Outbound want(String address, long nowMs) {
         Outbound link = outbound.get(address);
         if (link == null) {
-            link = new Outbound(Address.parse(address), dialer, timing, clock, presence::own, reason -> onClosed(address, reason));
+            link = new Outbound(
+                    Address.parse(address), dialer, timing, clock, presence::own, reason -> onClosed(address, reason));
             outbound.put(address, link);
             link.tend(nowMs);
         }
@@ -120,7 +121,8 @@ public final class Peers {
             if (rejection == null) {
                 turn.request();
             } else {
-                close((rejection.byMember() ? Outbound.REJECTED_BY_MEMBER : Outbound.REJECTED_BY_FOUNDER).withDescription(rejection.reason()));
+                close((rejection.byMember() ? Outbound.REJECTED_BY_MEMBER : Outbound.REJECTED_BY_FOUNDER)
+                        .withDescription(rejection.reason()));
             }
         }
 

@@ -24,7 +24,8 @@ public final class CommittedState {
     private final Deque<Proposed> proposed = new ArrayDeque<>();
     private MetadataImage image = MetadataImage.EMPTY;
     private Receipts receipts = new Receipts();
-    private @Nullable MetadataImage marked; private long appliedIndex;
+    private @Nullable MetadataImage marked;
+    private long appliedIndex;
     private long unsnapshottedBytes;
     private long unsnapshottedSinceMs;
 
@@ -84,7 +85,8 @@ public final class CommittedState {
             batch = Messages.parse(Batch.parser(), entry.getData());
             image = image.apply(batch, entry.getTerm());
         }
-        receipts.replay(batch); marked = batch.getRecords(0).hasMarker() ? image : marked;
+        receipts.replay(batch);
+        marked = batch.getRecords(0).hasMarker() ? image : marked;
         if (unsnapshottedBytes == 0) {
             unsnapshottedSinceMs = batch.getTimestampMs();
         }
@@ -92,9 +94,13 @@ public final class CommittedState {
     }
 
     /** The image at the latest marker, once. */
-public @Nullable MetadataImage takeMarkedImage() { MetadataImage taken = marked; marked = null; return taken; }
+    public @Nullable MetadataImage takeMarkedImage() {
+        MetadataImage taken = marked;
+        marked = null;
+        return taken;
+    }
 
-long unsnapshottedBytes() {
+    long unsnapshottedBytes() {
         return unsnapshottedBytes;
     }
 

@@ -33,7 +33,8 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     private record Answering(Request request, Iterator<Reply> parts) {}
 
     private final RequestHandler handler;
-    private final Stopwatch stopwatch; private final Ticker clock;
+    private final Stopwatch stopwatch;
+    private final Ticker clock;
     private final Scheduler scheduler;
     private final long streamId;
     private final boolean forwarder;
@@ -48,7 +49,8 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
         super(link, streams);
         this.principal = principal;
         this.handler = streams.handler();
-        this.stopwatch = streams.stopwatch(); this.clock = streams.clock();
+        this.stopwatch = streams.stopwatch();
+        this.clock = streams.clock();
         this.scheduler = streams.scheduler();
         this.streamId = streamId;
         this.forwarder = forwarder;
@@ -154,7 +156,10 @@ final class CallStream extends ClientStream<Requests, Replies> implements Caller
     }
 
     private int add(Replies.Builder message, Request request, Reply reply) {
-        message.addReplies(reply); if (!forwarder) { stopwatch.replied(reply); }
+        message.addReplies(reply);
+        if (!forwarder) {
+            stopwatch.replied(reply);
+        }
         if (!reply.getMore()) {
             openCalls--;
             openBytes -= request.getSerializedSize();

@@ -66,7 +66,8 @@ final class CreateTopicsCall extends PlainCall<CreateTopicsRequest, TopicResults
     }
 
     @Override
-    public void reply(Request request, Reply reply) { count(reply);
+    public void reply(Request request, Reply reply) {
+        count(reply);
         verifyNotNull(inFlight.remove(request.getCallId())).accept(reply);
         wake();
     }

@@ -38,9 +38,11 @@ abstract class PlainCall<Q extends MessageLite, R> implements Link.Listener<Q>, 
         streams.handler().handle(this, request.build(), streams.clock().nowMs());
     }
 
-    final void count(Reply reply) { streams.stopwatch().replied(reply); }
+    final void count(Reply reply) {
+        streams.stopwatch().replied(reply);
+    }
 
-final void wake() {
+    final void wake() {
         streams.pacer().wake(this);
     }
 

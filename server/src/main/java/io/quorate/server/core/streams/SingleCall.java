@@ -53,7 +53,8 @@ final class SingleCall<Q extends MessageLite, R> extends PlainCall<Q, R> {
     }
 
     @Override
-    public void reply(Request request, Reply reply) { count(reply);
+    public void reply(Request request, Reply reply) {
+        count(reply);
         if (reply.hasFailure()) {
             close(FailureStatus.of(reply.getFailure()));
         } else if (reply.getMore() && !inParts) {

@@ -32,7 +32,8 @@ public final class Streams {
     private final RequestHandler handler;
     private final NodeView view;
     private final Timeline timeline;
-    private final Stopwatch stopwatch; private final Scheduler scheduler;
+    private final Stopwatch stopwatch;
+    private final Scheduler scheduler;
     private final Ticker clock;
     private final Pacer pacer;
     private final Set<ClientStream<?, ?>> open = new LinkedHashSet<>();
@@ -45,7 +46,12 @@ public final class Streams {
     public Streams(
             RequestHandler handler,
             NodeView view,
-            Timeline timeline, Stopwatch stopwatch, Scheduler scheduler, Ticker clock, Timing timing) { this.stopwatch = stopwatch;
+            Timeline timeline,
+            Stopwatch stopwatch,
+            Scheduler scheduler,
+            Ticker clock,
+            Timing timing) {
+        this.stopwatch = stopwatch;
         this.maxOutOfTouchMs = timing.callWaitMs();
         this.handler = handler;
         this.view = view;
@@ -151,9 +157,11 @@ public final class Streams {
         return plainCalls;
     }
 
-    Stopwatch stopwatch() { return stopwatch; }
+    Stopwatch stopwatch() {
+        return stopwatch;
+    }
 
-Pacer pacer() {
+    Pacer pacer() {
         return pacer;
     }
 
