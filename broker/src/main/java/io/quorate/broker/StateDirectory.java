@@ -1,13 +1,17 @@
 package io.quorate.broker;
 
 import static com.google.common.base.Verify.verifyNotNull;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
 import io.quorate.broker.core.BrokerMemory;
+import io.quorate.broker.host.PartitionId;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.History;
 import io.quorate.transport.ConfigurationException;
@@ -16,15 +20,21 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A broker's memory as one small text file, in a directory that is locked while the broker runs. */
 final class StateDirectory implements BrokerMemory, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StateDirectory.class);
     private static final int FORMAT = 1;
 
     private final Path directory;
@@ -37,7 +47,7 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
         this.file = directory.resolve("broker.properties");
         this.brokerId = brokerId;
         try {
-            Files.createDirectories(directory);
+            makePrivate(directory);
             DirectoryLock acquired = DirectoryLock.tryAcquire(directory);
             if (acquired == null) {
                 throw new ConfigurationException(
@@ -46,6 +56,16 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
             this.lock = acquired;
         } catch (IOException e) {
             throw unusable(e);
+        }
+    }
+
+    private static void makePrivate(Path directory) throws IOException {
+        Files.createDirectories(directory);
+        try {
+            Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+        } catch (FileSystemException notItsOwner) {
+            // As with a volume that is mounted for a group. Its owner has decided who may read it.
+            LOG.warn("{} cannot be made private: {}", directory, notItsOwner.getReason());
         }
     }
 
@@ -84,7 +104,17 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
                 .setFoundingId(Uuids.toProto(UUID.fromString(stored.getProperty("founding-id", ""))))
                 .build();
         long cleanEpoch = Long.parseLong(stored.getProperty("clean-epoch", ""));
-        return new Remembered(history, cleanEpoch < 0 ? OptionalLong.empty() : OptionalLong.of(cleanEpoch));
+        return new Remembered(
+                history,
+                items(stored, "ancestors")
+                        .map(id -> Uuids.toProto(UUID.fromString(id)))
+                        .toList(),
+                cleanEpoch < 0 ? OptionalLong.empty() : OptionalLong.of(cleanEpoch),
+                items(stored, "orphans").map(PartitionId::parse).collect(toImmutableSet()));
+    }
+
+    private static Stream<String> items(Properties stored, String key) {
+        return Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(stored.getProperty(key, ""));
     }
 
     @Override
@@ -95,13 +125,17 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
                 broker-id=%s
                 cluster-id=%s
                 founding-id=%s
+                ancestors=%s
                 clean-epoch=%s
+                orphans=%s
                 """.formatted(
                         FORMAT,
                         brokerId,
                         history.getClusterId(),
                         Uuids.fromProto(history.getFoundingId()),
-                        remembered.cleanEpoch().orElse(-1));
+                        Joiner.on(',').join(Uuids.fromProtos(remembered.ancestors())),
+                        remembered.cleanEpoch().orElse(-1),
+                        Joiner.on(',').join(remembered.orphans()));
         Path draft = directory.resolve("broker.properties.new");
         try (FileChannel entries = FileChannel.open(directory, READ)) {
             Files.writeString(draft, text, CREATE, WRITE, TRUNCATE_EXISTING, SYNC);

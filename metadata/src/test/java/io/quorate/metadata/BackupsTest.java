@@ -50,7 +50,10 @@ class BackupsTest {
     void anEpochIsNeverMovedToWhereItCouldOverflow() {
         int highest = Integer.MAX_VALUE - 2 * Backups.EPOCH_MARGIN;
         log.append(TestLog.topic("orders", 1), record(partition(1, 0, 1).setPartitionEpoch(highest)));
-        assertThat(Backups.movedAhead(backupOf(log.image), 1).topic("orders").partition(0).partitionEpoch())
+        assertThat(Backups.movedAhead(backupOf(log.image), 1)
+                        .topic("orders")
+                        .partition(0)
+                        .partitionEpoch())
                 .isEqualTo(highest + Backups.EPOCH_MARGIN);
 
         log.append(record(change(1, 0)));

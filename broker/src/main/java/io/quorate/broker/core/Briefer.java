@@ -9,6 +9,7 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.TopicRules;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,17 +22,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Tells the host how an image differs from what it was last told. Used on the host's thread alone. */
+/** Tells the host how an image differs from what it was last told. Used on the host's thread, but for {@link #holdings}. */
 final class Briefer {
+    private static final Logger LOG = LoggerFactory.getLogger(Briefer.class);
+
     /**
      * One step of the host's, from the last round's image to this one.
      *
      * @param registered whether the broker's id belongs to this process in the image
      * @param settled the leaderships whose last proposal's outcome the image shows
+     * @param orphans the partitions that are not to be dropped, though the image does not give them to this broker
      */
-    record Round(MetadataImage image, boolean registered, News news, List<LedPartition> settled) {}
+    record Round(
+            MetadataImage image, boolean registered, News news, List<LedPartition> settled, Set<PartitionId> orphans) {}
 
     private static final class HeldTopic {
         final Map<Integer, HeldPartition> partitions = new LinkedHashMap<>();
@@ -64,6 +72,15 @@ final class Briefer {
         return new Restart(brokerId, cleanEpoch, listed, stateless.get());
     }
 
+    /** All that the host has listed or been given, and not been told to let go. To be asked only between rounds. */
+    Stream<PartitionId> holdings() {
+        return Stream.concat(
+                listed.stream(),
+                held.entrySet().stream()
+                        .flatMap(topic -> topic.getValue().partitions.keySet().stream()
+                                .map(index -> new PartitionId(topic.getKey(), index))));
+    }
+
     boolean flush() {
         held.values().forEach(topic -> topic.partitions.values().forEach(HeldPartition::resign));
         var safe = new AtomicBoolean();
@@ -75,9 +92,7 @@ final class Briefer {
         MetadataImage image = round.image();
         News news = round.news();
         // First, as a new topic may have taken over the name of one that is gone.
-        listed.stream().filter(id -> !isOurs(image, id)).forEach(this::drop);
-        listed = Set.of();
-        List.copyOf(news.anyTopic ? held.keySet() : news.topics).forEach(id -> dropLost(image, id));
+        releaseLost(round);
 
         if ((news.sharedConfigs || told.broker(brokerId) == null) && image.broker(brokerId) != null) {
             Map<String, String> configs = EffectiveConfigs.of(image, ConfigResources.broker(brokerId));
@@ -92,7 +107,7 @@ final class Briefer {
         }
     }
 
-    private boolean isOurs(MetadataImage image, PartitionId id) {
+    static boolean isAssigned(MetadataImage image, PartitionId id, int brokerId) {
         Topic topic = image.topic(id.topicId());
         return topic != null
                 && id.index() >= 0
@@ -100,27 +115,46 @@ final class Briefer {
                 && topic.partition(id.index()).replicas().contains(brokerId);
     }
 
-    private void dropLost(MetadataImage image, UUID topicId) {
+    private void releaseLost(Round round) {
+        MetadataImage image = round.image();
+        var lost = new ArrayList<PartitionId>();
+        listed.stream().filter(id -> !isAssigned(image, id, brokerId)).forEach(lost::add);
+        listed = Set.of();
+        List.copyOf(round.news().anyTopic ? held.keySet() : round.news().topics)
+                .forEach(id -> resignLost(image, id, lost));
+        int orphans = 0;
+        for (PartitionId id : lost) {
+            if (round.orphans().contains(id)) {
+                orphans++;
+                host.call("orphan", id, to -> to.orphan(id));
+            } else {
+                host.call("drop", id, to -> to.drop(id));
+            }
+        }
+        if (orphans > 0) {
+            LOG.warn(
+                    "Keeping {} partitions as orphans, as the restored cluster does not give them to this broker",
+                    orphans);
+        }
+    }
+
+    private void resignLost(MetadataImage image, UUID topicId, List<PartitionId> lost) {
         HeldTopic topic = held.get(topicId);
         if (topic == null) {
             return;
         }
         topic.partitions.entrySet().removeIf(entry -> {
             var id = new PartitionId(topicId, entry.getKey());
-            boolean lost = !isOurs(image, id);
-            if (lost) {
+            boolean isLost = !isAssigned(image, id, brokerId);
+            if (isLost) {
                 entry.getValue().resign();
-                drop(id);
+                lost.add(id);
             }
-            return lost;
+            return isLost;
         });
         if (topic.partitions.isEmpty()) {
             held.remove(topicId);
         }
-    }
-
-    private void drop(PartitionId id) {
-        host.call("drop", id, to -> to.drop(id));
     }
 
     private void tellTopics(Round round) {

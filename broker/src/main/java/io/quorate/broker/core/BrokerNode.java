@@ -5,8 +5,12 @@ import static com.google.common.base.Verify.verifyNotNull;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Controllers;
+import io.quorate.client.core.Lineage;
+import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.proto.Histories;
+import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
@@ -17,13 +21,17 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One broker: wires its cache, its session and its host together. */
 public final class BrokerNode {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerNode.class);
     private static final long CALL_TIMEOUT_MS = 10_000;
 
     private final int id;
-    private final BrokerMemory memory;
+    private final Custody custody;
+    private final Controllers controllers;
     private final Scheduler scheduler;
     private final Ticker clock;
     private final Calls calls;
@@ -34,26 +42,33 @@ public final class BrokerNode {
     private final IsrReporter isrReporter;
     private final LogFollower follower;
     private final MetadataService metadata;
-    private BrokerMemory.Remembered remembered;
     private boolean opened;
+    private boolean stateless;
 
-    /** From when the host has opened until it is known whether this start is a clean one. */
+    /** From when the host has opened until it is first told of an image. */
     private @Nullable Restart restart;
 
+    /** Whether it is known if this start is a clean one. */
+    private boolean judged;
+
+    /** The history that the session is with. It lags behind a restore until the cache has reloaded. */
+    private @Nullable History joined;
+
+    private MetadataImage lastImage = MetadataImage.EMPTY;
     private volatile boolean serving;
 
     public BrokerNode(BrokerProfile profile, BrokerMemory memory, Hosting hosting, Environment environment) {
         this.id = profile.id();
-        this.memory = memory;
-        this.remembered = memory.load();
+        this.custody = new Custody(id, memory);
+        this.controllers = new Controllers(profile.quorum(), custody.lineage());
+        this.joined = controllers.history();
         this.scheduler = environment.scheduler();
-        var context = new ClientContext(
-                environment, new Controllers(profile.quorum(), remembered.history()), CALL_TIMEOUT_MS);
+        var context = new ClientContext(environment, controllers, CALL_TIMEOUT_MS);
         this.clock = context.clock();
         this.calls = new Calls(context, false);
         this.hostThread = new HostThread(hosting, scheduler, clock);
         this.briefer = new Briefer(id, hostThread, this::onWish);
-        this.host = new HostFeed(id, hostThread, briefer, scheduler, this::onHostProgress);
+        this.host = new HostFeed(id, hostThread, briefer, custody, scheduler, this::onHostProgress);
         this.session = new Session(profile, host, calls, context);
         calls.onWriteStatus(session::tick);
         this.isrReporter = new IsrReporter(id, session::epoch, context, host::onOutcome);
@@ -68,23 +83,21 @@ public final class BrokerNode {
     public void start() {
         clock.start(this::tick);
         var found = new AtomicReference<Restart>();
-        OptionalLong cleanEpoch = remembered.cleanEpoch();
-        if (cleanEpoch.isPresent()) {
-            // It vouches for the data as it was left. Once the host has touched that, a later start may not count on
-            // it.
-            remember(new BrokerMemory.Remembered(remembered.history(), OptionalLong.empty()));
-        }
+        OptionalLong cleanEpoch = custody.takeCleanEpoch();
         hostThread.run(() -> found.set(briefer.open(cleanEpoch)), () -> onOpened(verifyNotNull(found.get())));
     }
 
     /** Moves this broker's leaderships to others, or gives up if the quorum does not answer. Then the host flushes. */
     public void shutDown(Runnable done) {
-        session.shutDown(epoch -> host.finish(safe -> {
-            if (safe && epoch.isPresent()) {
-                remember(new BrokerMemory.Remembered(remembered.history(), epoch));
-            }
-            done.run();
-        }));
+        session.shutDown(epoch -> {
+            History confirmedBy = controllers.history();
+            host.finish(safe -> {
+                if (safe) {
+                    custody.stoppedCleanly(epoch, confirmedBy);
+                }
+                done.run();
+            });
+        });
     }
 
     /** The broker has stopped: it starts no more callbacks, and vouches for no leadership and no ACL. */
@@ -108,9 +121,14 @@ public final class BrokerNode {
         return serving;
     }
 
+    /** This process's own entry in the cache, or null before it has registered and once it has been replaced. */
+    public @Nullable Broker registration() {
+        return session.registrationIn(image());
+    }
+
     private void onOpened(Restart found) {
         // Any quorum would be accepted, and one that is not the data's own would have all of it dropped.
-        if (remembered.history() == null && !found.held().isEmpty()) {
+        if (joined == null && !found.held().isEmpty()) {
             throw new ConfigurationException(
                     ("The host holds %d partitions, but broker %d has no record of their cluster."
                                     + " A host with data needs a data directory, and the same one each time. Restore that, or remove the partitions.")
@@ -118,15 +136,26 @@ public final class BrokerNode {
         }
         opened = true;
         restart = found;
+        stateless = found.stateless();
         judgeRestart();
         tick();
     }
 
     private void judgeRestart() {
-        if (restart != null && restart.canJudgeBy(image())) {
+        if (!judged && restart != null && restart.canJudgeBy(image())) {
+            judged = true;
             session.begin(restart.previousEpoch(image()));
-            restart = null;
         }
+    }
+
+    private void rejoin(History history, MetadataImage restored) {
+        LOG.warn("Reloaded the cache from {}, which was restored from a backup", Histories.describe(history));
+        Restart standing = restart != null
+                ? restart
+                : Restart.ofRunning(id, session.registrationIn(lastImage), lastImage, restored, stateless);
+        joined = history;
+        judged = true;
+        session.rejoin(restored, standing.previousEpochAfterRestore(restored));
     }
 
     private void onWish(LedPartition partition) {
@@ -148,29 +177,33 @@ public final class BrokerNode {
         metadata.tick();
     }
 
-    private void remember(BrokerMemory.Remembered next) {
-        memory.save(next);
-        remembered = next;
-    }
-
     private final class LogListener implements LogFollower.Listener {
         @Override
         public void onStatus(NodeStatus status) {
-            if (remembered.history() == null) {
-                remember(new BrokerMemory.Remembered(status.getHistory(), OptionalLong.empty()));
+            if (joined == null) {
+                joined = status.getHistory();
+                custody.joinFirst(Lineage.of(status));
+            } else if (!joined.equals(status.getHistory())) {
+                session.awaitRestoredImage();
             }
             session.onStatus(status);
         }
 
         @Override
         public void onChange(MetadataImage image, MetadataDelta delta) {
+            Lineage lineage = follower.lineage();
+            if (!lineage.history().equals(joined)) {
+                rejoin(lineage.history(), image);
+            }
+            lastImage = image;
             judgeRestart();
             session.onChange(image, delta);
             // Before its own registration, the cache could be older than what this broker's predecessor acted on.
             boolean registered = session.registrationIn(image) != null;
             serving = serving || registered;
             if (serving) {
-                host.onChange(image, delta, registered);
+                restart = null;
+                host.onChange(image, delta, lineage, registered);
                 metadata.onChange();
             }
         }

@@ -1,5 +1,9 @@
 package io.quorate.broker.core;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
+import io.quorate.broker.host.PartitionId;
+import io.quorate.client.core.Lineage;
 import io.quorate.metadata.MetadataDelta;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.transport.Scheduler;
@@ -8,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +29,12 @@ final class HostFeed {
     private final int brokerId;
     private final HostThread thread;
     private final Briefer briefer;
+    private final Custody custody;
     private final Runnable onProgress;
     private final Turn turn;
     private final Queue<IsrReporter.Outcome> outcomes = new ArrayDeque<>();
     private MetadataImage latest = MetadataImage.EMPTY;
+    private @Nullable Lineage lineage;
     private boolean registered;
     private News news;
     private long toldOffset = -1;
@@ -41,11 +48,18 @@ final class HostFeed {
     /** The round before the flush has begun, so a log that never rests cannot put the flush off. */
     private boolean lastRoundBegun;
 
-    HostFeed(int brokerId, HostThread thread, Briefer briefer, Scheduler scheduler, Runnable onProgress) {
+    HostFeed(
+            int brokerId,
+            HostThread thread,
+            Briefer briefer,
+            Custody custody,
+            Scheduler scheduler,
+            Runnable onProgress) {
         this.brokerId = brokerId;
         this.news = News.ofEverything(brokerId);
         this.thread = thread;
         this.briefer = briefer;
+        this.custody = custody;
         this.onProgress = onProgress;
         this.turn = new Turn(scheduler, this::beginRound);
     }
@@ -60,7 +74,11 @@ final class HostFeed {
     }
 
     /** Takes each image from the one that first holds this process's registration. */
-    void onChange(MetadataImage image, MetadataDelta delta, boolean registered) {
+    void onChange(MetadataImage image, MetadataDelta delta, Lineage lineage, boolean registered) {
+        if (this.lineage != null && !this.lineage.history().equals(lineage.history())) {
+            news.addEverything();
+        }
+        this.lineage = lineage;
         latest = image;
         this.registered = registered;
         news.add(delta);
@@ -104,7 +122,8 @@ final class HostFeed {
     }
 
     private void brief(List<LedPartition> settled) {
-        var round = new Briefer.Round(latest, registered, news, settled);
+        Set<PartitionId> orphans = custody.orphansIn(latest, verifyNotNull(lineage), news, briefer::holdings);
+        var round = new Briefer.Round(latest, registered, news, settled, orphans);
         news = new News(brokerId);
         busy = true;
         lastRoundBegun = onFlushed != null;

@@ -1,8 +1,10 @@
 package io.quorate.broker.core;
 
 import static com.google.common.base.Verify.verify;
+import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.client.core.ClientContext;
+import io.quorate.client.core.Lineage;
 import io.quorate.client.core.Preference;
 import io.quorate.client.core.Uplink;
 import io.quorate.metadata.ImageLoader;
@@ -19,7 +21,9 @@ import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Scheduler;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +38,7 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     private static final long COMPLAIN_AFTER_MS = 5000;
     private static final long PROBE_MS = 250;
     private static final long NO_PROBE = -1;
+    private static final int MAX_WARNINGS = 100;
 
     /** A cache that reaches this offset is as fresh as the question that it answered. */
     private record Goal(long offset, long askedAtMs) {}
@@ -42,6 +47,7 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         /** Called with each status that names the history, before anything of that history is applied. */
         void onStatus(NodeStatus status);
 
+        /** The first image of a history comes with the delta from an empty one. */
         void onChange(MetadataImage image, MetadataDelta delta);
     }
 
@@ -50,12 +56,15 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     private final Listener listener;
     private volatile MetadataImage image = MetadataImage.EMPTY;
     private volatile long currentAtMs;
+    private @Nullable Lineage lineage;
     private @Nullable ImageLoader loading;
+    private boolean requested;
     private long probeAtMs;
     private long probeSentAtMs = NO_PROBE;
     private @Nullable Goal goal;
     private boolean everInTouch;
     private boolean complained;
+    private final Set<String> refusedControllers = new HashSet<>();
 
     LogFollower(ClientContext context, Listener listener) {
         this.uplink = new Uplink<>(FOLLOW, Preference.FOLLOWER, context, this);
@@ -66,6 +75,11 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
 
     MetadataImage image() {
         return image;
+    }
+
+    /** The history of the cache, which must not be empty. */
+    Lineage lineage() {
+        return verifyNotNull(lineage);
     }
 
     /** How long ago the cache last matched a controller that was in touch with the leader. */
@@ -97,10 +111,19 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
     public void onStreamChanged() {
         loading = null;
         probeSentAtMs = scheduler.monotonicMs();
-        if (uplink.status() != null) {
-            uplink.send(
-                    FollowRequest.newBuilder().setAfterOffset(image.offset()).build());
-        }
+        requested = false;
+    }
+
+    /** The log of a restored history cannot follow on a cache of the old one, so that asks for a whole image. */
+    private void request(NodeStatus status) {
+        requested = true;
+        uplink.send(FollowRequest.newBuilder()
+                .setAfterOffset(isOfCache(status) ? image.offset() : -1)
+                .build());
+    }
+
+    private boolean isOfCache(NodeStatus status) {
+        return lineage != null && lineage.history().equals(status.getHistory());
     }
 
     @Override
@@ -131,6 +154,9 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         if (status.hasHistory()) {
             everInTouch = true;
             listener.onStatus(status);
+            if (!requested) {
+                request(status);
+            }
         }
         if (probeSentAtMs != NO_PROBE && status.getCurrent() && goal == null) {
             goal = new Goal(status.getOffset(), probeSentAtMs);
@@ -150,9 +176,12 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
                     "offset %s would take the cache back from %s",
                     after.offset(),
                     before.offset());
+            NodeStatus source = verifyNotNull(uplink.status());
+            MetadataImage base = isOfCache(source) ? before : MetadataImage.EMPTY;
             image = after;
+            lineage = Lineage.of(source);
             LOG.info("Caught up to offset {} by snapshot", after.offset());
-            listener.onChange(after, MetadataDelta.between(before, after));
+            listener.onChange(after, MetadataDelta.between(base, after));
         }
     }
 
@@ -162,6 +191,9 @@ final class LogFollower implements Uplink.Listener<LogUpdate> {
         if (!everInTouch) {
             throw new ConfigurationException(
                     problem + " Correct --quorum, or give this broker an empty --data-dir to join that cluster.");
+        }
+        if (refusedControllers.size() < MAX_WARNINGS && refusedControllers.add(problem)) {
+            LOG.warn("{} This broker keeps its cache, and waits for its own quorum", problem);
         }
     }
 }

@@ -33,6 +33,17 @@ final class News {
         return news;
     }
 
+    /** After a restore, nothing that the host was told can be taken to hold. */
+    void addEverything() {
+        anyTopic = true;
+        brokers = true;
+        sharedConfigs = true;
+    }
+
+    boolean concernsTopics() {
+        return anyTopic || !topics.isEmpty();
+    }
+
     boolean mayConcernPartitionsOf(UUID topicId) {
         return anyTopic || brokers || topics.contains(topicId);
     }

@@ -5,8 +5,10 @@ import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import java.util.HashSet;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +21,37 @@ import org.slf4j.LoggerFactory;
  */
 record Restart(int brokerId, OptionalLong cleanEpoch, Set<PartitionId> held, boolean stateless) {
     private static final Logger LOG = LoggerFactory.getLogger(Restart.class);
+
+    /**
+     * A running broker meets a restored history as if it had restarted. Its last cache is newer than the backup, and shows
+     * which partitions it has since dropped or fallen behind on. Nothing is owed for those that the cache lacks: they
+     * were deleted on purpose.
+     */
+    static Restart ofRunning(
+            int brokerId, @Nullable Broker self, MetadataImage last, MetadataImage restored, boolean stateless) {
+        var held = new HashSet<PartitionId>();
+        for (Topic topic : restored.topics()) {
+            Topic known = last.topic(topic.id());
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                if (isTrusted(topic.partition(index), brokerId)
+                        && (known == null
+                                || index >= known.partitionCount()
+                                || isTrusted(known.partition(index), brokerId))) {
+                    held.add(new PartitionId(topic.id(), index));
+                }
+            }
+        }
+        return new Restart(
+                brokerId, self == null ? OptionalLong.empty() : OptionalLong.of(self.epoch()), held, stateless);
+    }
+
+    /** The backup may predate the broker's last restarts, so a clean start names whichever epoch the backup has. */
+    OptionalLong previousEpochAfterRestore(MetadataImage restored) {
+        Broker last = restored.broker(brokerId);
+        return last != null && previousEpoch(restored).isPresent()
+                ? OptionalLong.of(last.epoch())
+                : OptionalLong.empty();
+    }
 
     /** Whether the image is late enough to show every partition that the broker was in sync for when it stopped. */
     boolean canJudgeBy(MetadataImage image) {
@@ -38,12 +71,9 @@ record Restart(int brokerId, OptionalLong cleanEpoch, Set<PartitionId> held, boo
     private boolean hasLostData(MetadataImage image) {
         for (Topic topic : image.topics()) {
             for (int index = 0; index < topic.partitionCount(); index++) {
-                Partition partition = topic.partition(index);
-                boolean trusted = partition.isr().contains(brokerId)
-                        || partition.eligible().contains(brokerId);
-                if (trusted && !held.contains(new PartitionId(topic.id(), index))) {
+                if (isTrusted(topic.partition(index), brokerId) && !held.contains(new PartitionId(topic.id(), index))) {
                     LOG.warn(
-                            "The host lacks partition {} of '{}', so this start does not count as clean",
+                            "The host lacks some or all of partition {} of '{}', so this start does not count as clean",
                             index,
                             topic.name());
                     return true;
@@ -51,5 +81,9 @@ record Restart(int brokerId, OptionalLong cleanEpoch, Set<PartitionId> held, boo
             }
         }
         return false;
+    }
+
+    private static boolean isTrusted(Partition partition, int brokerId) {
+        return partition.isr().contains(brokerId) || partition.eligible().contains(brokerId);
     }
 }

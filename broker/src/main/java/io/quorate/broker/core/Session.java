@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.common.collect.Iterables;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
+import io.quorate.client.core.Controllers;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataDelta;
@@ -24,6 +25,7 @@ import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Ticker;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +48,10 @@ final class Session {
     private final BrokerProfile profile;
     private final Calls calls;
     private final Ticker clock;
-    private final Uuid incarnationId;
     private final HostFeed host;
+    private final Controllers controllers;
+    private final RandomGenerator random;
+    private Uuid incarnationId;
 
     /** Null until it is known whether this start counts as a clean one. */
     private @Nullable Claim claim;
@@ -74,7 +78,9 @@ final class Session {
         this.host = host;
         this.calls = calls;
         this.clock = context.clock();
-        this.incarnationId = Uuids.toProto(Uuids.random(context.environment().random()));
+        this.controllers = context.controllers();
+        this.random = context.environment().random();
+        this.incarnationId = Uuids.toProto(Uuids.random(random));
     }
 
     /** This process's registration in that image, or null if the image is from before it or after its replacement. */
@@ -93,6 +99,28 @@ final class Session {
     void begin(OptionalLong previousEpoch) {
         claim = new Claim(previousEpoch);
         tick();
+    }
+
+    /** Registers with nobody until {@link #rejoin}, as what was claimed of the old history may not hold in the new. */
+    void awaitRestoredImage() {
+        claim = null;
+    }
+
+    /**
+     * Goes on under the backup's registration if that is this process's and the host still has what it vouches for.
+     * Otherwise it comes back as a new incarnation, which the quorum takes out of every in-sync set first.
+     */
+    void rejoin(MetadataImage restored, OptionalLong previousEpoch) {
+        if (previousEpoch.isPresent() && registrationIn(restored) != null) {
+            epoch = previousEpoch.getAsLong();
+        } else {
+            incarnationId = Uuids.toProto(Uuids.random(random));
+            epoch = UNREGISTERED;
+        }
+        active = false;
+        rivalRemainingMs = 0;
+        rivalRenewals = 0;
+        begin(previousEpoch);
     }
 
     void onStatus(NodeStatus status) {
@@ -132,7 +160,7 @@ final class Session {
             LOG.warn("Stopping without handing over: the quorum did not confirm it in time");
             end(OptionalLong.empty());
         }
-        if (ended || quorum == null || claim == null) {
+        if (ended || quorum == null) {
             return;
         }
         boolean eager = callsInFlight == 0 && ((!active && !askedForFence) || anyShuttingDown || onShutDown != null);
@@ -140,7 +168,7 @@ final class Session {
         boolean due = nowMs - sentAtMs >= intervalMs || (callsInFlight == 0 && hasNews());
         if (due && epoch != UNREGISTERED) {
             heartbeat();
-        } else if (due && callsInFlight == 0) {
+        } else if (due && callsInFlight == 0 && claim != null) {
             register(quorum.getHistory(), claim.previousEpoch());
         }
     }
@@ -164,7 +192,12 @@ final class Session {
                 .setRack(profile.rack())
                 .addFeatures(FormatLevel.supported());
         previousEpoch.ifPresent(register::setPreviousEpoch);
-        send(Write.newBuilder().setRegisterBroker(register), this::onRegistration);
+        send(Write.newBuilder().setRegisterBroker(register), reply -> {
+            // Across a restore it is refused, or belongs to a history that is over.
+            if (history.equals(controllers.history())) {
+                onRegistration(reply);
+            }
+        });
     }
 
     private void onRegistration(Reply reply) {
@@ -217,7 +250,7 @@ final class Session {
                 return;
             }
             if (reply.getFailure().getReason() == Reason.STALE_BROKER_EPOCH) {
-                LOG.warn("Broker {} was unregistered, or another process took its id. Registering again", profile.id());
+                LOG.warn("Broker {} is no longer registered under its epoch. Registering again", profile.id());
                 epoch = UNREGISTERED;
             } else if (reply.getResult().getHeartbeat().getShouldShutDown()) {
                 end(OptionalLong.of(epoch));

@@ -14,7 +14,7 @@ import java.util.UUID;
  * <p>A callback that throws stops the broker. One that blocks for too long has it fenced until the host has caught up.
  */
 public interface Host {
-    /** The first call: lists the partitions that the host holds. Those that are no longer its own will be dropped. */
+    /** The first call: lists the partitions that the host holds. Those that are no longer its own will be dropped or orphaned. */
     Set<PartitionId> open() throws IOException;
 
     /**
@@ -28,6 +28,15 @@ public interface Host {
 
     /** Discard the partition, which has been deleted or moved to other brokers. */
     void drop(PartitionId partition) throws IOException;
+
+    /**
+     * Stop serving the partition, but keep its data: the cluster was restored from a backup that does not give it to this
+     * broker, so this may be the only copy. Called again after each start for as long as {@link #open} lists it.
+     *
+     * <p>The cluster may later give this broker a partition of the same id. A host that must not take the old data for
+     * that one's should set it aside here.
+     */
+    default void orphan(PartitionId partition) throws IOException {}
 
     /** The effective configs of a topic that the host has a partition of: at first, and whenever they change. */
     default void configureTopic(UUID topicId, String name, Map<String, String> configs) throws IOException {}

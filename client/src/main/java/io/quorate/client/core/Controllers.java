@@ -3,7 +3,6 @@ package io.quorate.client.core;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Maps;
-import io.quorate.proto.Histories;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.Address;
@@ -20,19 +19,27 @@ public final class Controllers {
     private Map<Integer, String> advertised = Map.of();
     private long advertisedVersion;
     private Map<Integer, Address> learned = Map.of();
-    private @Nullable History history;
+    private @Nullable Lineage lineage;
     private long offset = -1;
 
-    /** Takes the addresses to start from and, if it is known, the only history to accept. */
-    public Controllers(List<Address> named, @Nullable History history) {
+    /** Takes the addresses to start from and, if it is known, the history to accept until a restore supersedes it. */
+    public Controllers(List<Address> named, @Nullable Lineage lineage) {
         checkArgument(!named.isEmpty(), "Give the address of at least one controller.");
         this.named = List.copyOf(named);
-        this.history = history;
+        this.lineage = lineage;
     }
 
-    /** The history that was given, or else the first that a controller named. */
+    /** The history that was given or that a controller first named, or the latest that was restored from it. */
     public @Nullable History history() {
-        return history;
+        return lineage == null ? null : lineage.history();
+    }
+
+    /** Whether the status is from before a restore that this client knows of. */
+    boolean isSuperseded(NodeStatus status) {
+        return lineage != null
+                && status.hasHistory()
+                && !status.getHistory().equals(lineage.history())
+                && lineage.supersedes(Lineage.of(status));
     }
 
     List<Address> named() {
@@ -65,11 +72,19 @@ public final class Controllers {
         if (!status.hasHistory()) {
             return null;
         }
-        if (history != null && !history.equals(status.getHistory())) {
-            return "belongs to %s, not %s"
-                    .formatted(Histories.describe(status.getHistory()), Histories.describe(history));
+        if (lineage == null) {
+            lineage = Lineage.of(status);
+        } else if (!lineage.history().equals(status.getHistory())) {
+            Lineage other = Lineage.of(status);
+            if (!other.supersedes(lineage)) {
+                return lineage.objectionTo(other);
+            }
+            if (status.getOffset() <= offset) {
+                return "is at offset %d after a restore, which is not past %d".formatted(status.getOffset(), offset);
+            }
+            lineage = other;
+            advertisedVersion = 0;
         }
-        history = status.getHistory();
         sawOffset(status.getOffset());
         if (status.getControllersVersion() >= advertisedVersion && !advertised.equals(status.getControllersMap())) {
             advertised = status.getControllersMap();

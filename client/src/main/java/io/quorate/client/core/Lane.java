@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 import io.quorate.metadata.Answers;
 import io.quorate.proto.RequestBatcher;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.QuorumGrpc;
 import io.quorate.proto.api.Reason;
@@ -17,8 +18,10 @@ import io.quorate.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that share one stream: sends what has gathered, and retries each until it has an outcome or times out. */
 final class Lane implements Uplink.Listener<Replies> {
@@ -49,6 +52,7 @@ final class Lane implements Uplink.Listener<Replies> {
     private long resumeAtMs;
     private long streamsOpened;
     private boolean closed;
+    private @Nullable History history;
     private Runnable onStatus = () -> {};
 
     /** When the oldest call last got its outcome. That is progress for every call behind it. */
@@ -111,6 +115,10 @@ final class Lane implements Uplink.Listener<Replies> {
                 || pending.isEmpty()) {
             return;
         }
+        if (status.hasHistory() && !status.getHistory().equals(history)) {
+            enter(status.getHistory());
+            return;
+        }
         long firstIncomplete = oldest().id;
         while (!unsent.isEmpty() && inFlight < MAX_IN_FLIGHT && uplink.writable()) {
             PendingCall call = unsent.remove();
@@ -123,6 +131,17 @@ final class Lane implements Uplink.Listener<Replies> {
             }
         }
         batcher.flush(uplink::send);
+    }
+
+    /** A restored quorum has no receipts of the old one, so it can neither settle a doubt nor be let run the call again. */
+    private void enter(History next) {
+        history = next;
+        for (PendingCall call : List.copyOf(pending.values())) {
+            if (call.inDoubt && pending.containsKey(call.id)) {
+                giveUp(call, "The cluster has been restored from a backup since this was sent.");
+            }
+        }
+        flush();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.quorate.client.core;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.NodeStatuses;
@@ -49,7 +50,7 @@ public final class Uplink<Q, R> {
 
         default void onWritable() {}
 
-        /** A controller was passed over for keeping another history. */
+        /** A controller was passed over for keeping a history that is neither the client's nor an ancestor of it. */
         default void onForeign(String problem) {}
     }
 
@@ -81,7 +82,8 @@ public final class Uplink<Q, R> {
 
     /** The latest status of the controller that the stream is attached to, or null if there is none. */
     public @Nullable NodeStatus status() {
-        return current == null ? null : current.status;
+        // Another of the client's streams may just have learned of a restore.
+        return current == null || controllers.isSuperseded(current.status) ? null : current.status;
     }
 
     public boolean writable() {
@@ -143,6 +145,7 @@ public final class Uplink<Q, R> {
 
     /** Why there is no stream to a controller that answers and has a leader, or null if there is one. */
     public @Nullable String whyOutOfTouch() {
+        leaveSuperseded();
         if (current != null && current.rank() == SILENT) {
             return "The controller at %s does not answer.".formatted(current.address);
         }
@@ -173,7 +176,15 @@ public final class Uplink<Q, R> {
         return preference == Preference.NAMED ? controllers.named() : controllers.all();
     }
 
+    /** A controller that outlived its quorum never learns of the restore, so it has to be left. */
+    private void leaveSuperseded() {
+        if (current != null && controllers.isSuperseded(current.status)) {
+            current.takeStatus(current.status);
+        }
+    }
+
     public void tick() {
+        leaveSuperseded();
         long nowMs = clock.nowMs();
         if (wanted && current != null && nowMs - current.heardAtMs >= patienceMs / 2) {
             ping();
@@ -241,6 +252,10 @@ public final class Uplink<Q, R> {
             if (news != null && !takeStatus(news)) {
                 return;
             }
+            if (controllers.isSuperseded(status)) {
+                leaveSuperseded();
+                return;
+            }
             if (this == current || takeOver()) {
                 listener.onMessage(message);
             }
@@ -249,11 +264,14 @@ public final class Uplink<Q, R> {
             }
         }
 
+        @CanIgnoreReturnValue
         private boolean takeStatus(NodeStatus news) {
             String foreign = controllers.learn(news);
             if (foreign != null) {
                 fail(foreign);
-                listener.onForeign("The controller at %s %s.".formatted(address, foreign));
+                if (!controllers.isSuperseded(news)) {
+                    listener.onForeign("The controller at %s %s.".formatted(address, foreign));
+                }
                 return false;
             }
             Address leader = controllers.leaderIn(news);
@@ -268,7 +286,7 @@ public final class Uplink<Q, R> {
 
         private boolean takeOver() {
             Connection previous = current;
-            if (previous != null && rank() <= previous.rank()) {
+            if (previous != null && !controllers.isSuperseded(previous.status) && rank() <= previous.rank()) {
                 fail("is no better placed");
                 return false;
             }

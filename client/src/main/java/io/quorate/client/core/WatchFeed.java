@@ -4,6 +4,7 @@ import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.QuorumGrpc;
 import io.quorate.proto.api.Reason;
@@ -33,6 +34,8 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     private final long timeoutMs;
     private final Sink sink;
     private Watch watch;
+    private @Nullable History history;
+    private boolean requested;
     private boolean positioned;
     private ChangeBatch.@Nullable Builder partial;
     private long inTouchAtMs;
@@ -100,15 +103,28 @@ public final class WatchFeed implements Uplink.Listener<WatchUpdate> {
     @Override
     public void onStreamChanged() {
         partial = null;
+        requested = false;
         if (uplink.status() != null) {
-            uplink.send(WatchRequest.newBuilder().setWatch(watch).build());
             uplink.pauseReading(paused);
         }
+    }
+
+    /** An offset of the old history says nothing of a restored one, so the watch then starts again from an image. */
+    private void request(History from) {
+        if (history != null && !history.equals(from) && watch.hasAfterOffset()) {
+            watch = watch.toBuilder().setImage(true).build();
+        }
+        history = from;
+        requested = true;
+        uplink.send(WatchRequest.newBuilder().setWatch(watch).build());
     }
 
     @Override
     public void onMessage(WatchUpdate update) {
         NodeStatus status = verifyNotNull(uplink.status());
+        if (!requested && status.hasHistory()) {
+            request(status.getHistory());
+        }
         boolean hasOurPosition = watch.hasAfterOffset() && status.getOffset() >= watch.getAfterOffset();
         if (status.getCurrent() && (update.getBatchesCount() > 0 || hasOurPosition)) {
             inTouchAtMs = clock.nowMs();

@@ -55,7 +55,8 @@ class BackupFileTest {
         BackupFile.write(link, backupWith("second"));
 
         assertThat(BackupFile.read(file)).isEqualTo(backupWith("second"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         assertThat(directory.toFile().list()).containsExactlyInAnyOrder("cluster.backup", "latest");
     }
 
@@ -66,7 +67,8 @@ class BackupFileTest {
         assertThatThrownBy(() -> BackupFile.write(directory, backup)).hasMessageContaining("is not a backup");
         assertThatThrownBy(() -> BackupFile.write(directory.resolve("no/file"), backup))
                 .hasMessageContaining("No such file or directory");
-        assertThatThrownBy(() -> BackupFile.write(file, backup.toBuilder().clearHistory().build()))
+        assertThatThrownBy(() ->
+                        BackupFile.write(file, backup.toBuilder().clearHistory().build()))
                 .hasMessageContaining("no cluster yet");
         assertThat(notes).hasContent("mine");
         assertThat(file).hasBinaryContent(whole);
@@ -109,7 +111,11 @@ class BackupFileTest {
     void metadataOfANewerLevelIsRefusedByName() throws IOException {
         ImageChunk.Builder chunk = ImageChunk.parseFrom(backup.getImageChunks(0)).toBuilder();
         chunk.addFeaturesBuilder().setName(FormatLevel.FEATURE).setLevel(FormatLevel.HIGHEST + 1);
-        BackupFile.write(file, backup.toBuilder().setImageChunks(0, chunk.build().toByteString()).build());
+        BackupFile.write(
+                file,
+                backup.toBuilder()
+                        .setImageChunks(0, chunk.build().toByteString())
+                        .build());
 
         assertThatThrownBy(() -> BackupFile.read(file)).hasMessageContaining("is from a newer Quorate");
     }
@@ -148,10 +154,23 @@ class BackupFileTest {
     private static Backup backupWith(String value) {
         Uuid id = Uuid.newBuilder().setHigh(1).setLow(2).build();
         Batch.Builder batch = Batch.newBuilder();
-        batch.addRecordsBuilder().getConfigBuilder().setResource(ConfigResources.CLUSTER).setKey("app.key").setValue(value);
-        batch.addRecordsBuilder().getRegisterBrokerBuilder().setBrokerId(1).setHost("broker").setPort(1);
+        batch.addRecordsBuilder()
+                .getConfigBuilder()
+                .setResource(ConfigResources.CLUSTER)
+                .setKey("app.key")
+                .setValue(value);
+        batch.addRecordsBuilder()
+                .getRegisterBrokerBuilder()
+                .setBrokerId(1)
+                .setHost("broker")
+                .setPort(1);
         batch.addRecordsBuilder().getTopicBuilder().setName("orders").setTopicId(id);
-        batch.addRecordsBuilder().getPartitionBuilder().setTopicId(id).addReplicas(1).addIsr(1).setLeader(1);
+        batch.addRecordsBuilder()
+                .getPartitionBuilder()
+                .setTopicId(id)
+                .addReplicas(1)
+                .addIsr(1)
+                .setLeader(1);
         return Backups.of(
                 MetadataImage.EMPTY.apply(batch.build(), 1),
                 History.newBuilder().setClusterId("shop").setFoundingId(id).build(),

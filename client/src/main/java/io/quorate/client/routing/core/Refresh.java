@@ -1,8 +1,11 @@
 package io.quorate.client.routing.core;
 
 import io.quorate.client.routing.core.fetch.MetadataFetch;
+import io.quorate.metadata.Backups;
+import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.MetadataReply;
 import io.quorate.proto.api.MetadataRequest;
+import io.quorate.proto.api.Reason;
 import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
 import java.util.LinkedHashMap;
@@ -18,17 +21,29 @@ final class Refresh {
     private final Environment environment;
     private final Brokers brokers;
     private final MetadataRequest request;
+    private final long latestOffset;
     private final Consumer<MetadataReply> onOutcome;
     private final Queue<Address> unasked;
     private final Map<Address, MetadataFetch> asking = new LinkedHashMap<>();
 
     /** The outcome is the first answer or, if there is none, the last failure. */
-    Refresh(Environment environment, Brokers brokers, MetadataRequest request, Consumer<MetadataReply> onOutcome) {
+    Refresh(
+            Environment environment,
+            Brokers brokers,
+            MetadataRequest request,
+            long latestOffset,
+            Consumer<MetadataReply> onOutcome) {
         this.environment = environment;
         this.brokers = brokers;
         this.request = request;
+        this.latestOffset = latestOffset;
         this.onOutcome = onOutcome;
         this.unasked = brokers.inOrderOfPromise(nowMs());
+    }
+
+    /** Brokers do not name their history, but a restore leaves a gap in the offsets that no lag comes near. */
+    static boolean isAcrossRestore(long earlierOffset, long laterOffset) {
+        return laterOffset - earlierOffset > Backups.OFFSET_MARGIN / 2;
     }
 
     void askNext() {
@@ -36,7 +51,8 @@ final class Refresh {
         if (broker == null) {
             return;
         }
-        var fetch = new MetadataFetch(environment, broker, SILENCE_MS, reply -> onReply(broker, reply));
+        var fetch = new MetadataFetch(
+                environment, broker, SILENCE_MS, reply -> onReply(broker, unlessSuperseded(broker, reply)));
         asking.put(broker, fetch);
         fetch.send(request);
         askNextIfSilent(broker, fetch);
@@ -52,6 +68,19 @@ final class Refresh {
                 askNext();
             }
         });
+    }
+
+    private MetadataReply unlessSuperseded(Address broker, MetadataReply reply) {
+        if (!reply.hasMetadata() || !isAcrossRestore(reply.getMetadata().getOffset(), latestOffset)) {
+            return reply;
+        }
+        return MetadataReply.newBuilder()
+                .setFailure(Failure.newBuilder()
+                        .setReason(Reason.BROKER_NOT_AVAILABLE)
+                        .setMessage(
+                                "The broker at %s has the metadata from before a restore. Point it at the restored quorum."
+                                        .formatted(broker)))
+                .build();
     }
 
     private void onReply(Address broker, MetadataReply reply) {

@@ -42,6 +42,7 @@ public final class Router {
     /** From the start of one refresh to the end of the pause after it. */
     private boolean refreshing;
 
+    private long latestOffset = -1;
     private long refreshPauseMs;
     private @Nullable Failure refreshFailure;
 
@@ -143,7 +144,7 @@ public final class Router {
                 outdated.stream().limit(Queries.MAX_NAMES_PER_READ).toList();
         var request = MetadataRequest.newBuilder().setSkipUnknown(true);
         asked.forEach(topic -> request.addTopics(topic.name));
-        new Refresh(environment, brokers, request.build(), reply -> onRefreshed(asked, reply)).askNext();
+        new Refresh(environment, brokers, request.build(), latestOffset, reply -> onRefreshed(asked, reply)).askNext();
     }
 
     private void onRefreshed(List<TopicRoutes> asked, MetadataReply reply) {
@@ -159,6 +160,10 @@ public final class Router {
     }
 
     private void learn(List<TopicRoutes> asked, ClusterMetadata answer) {
+        if (latestOffset >= 0 && Refresh.isAcrossRestore(latestOffset, answer.getOffset())) {
+            topics.values().forEach(TopicRoutes::forget);
+        }
+        latestOffset = Math.max(latestOffset, answer.getOffset());
         var addresses = new HashMap<Integer, String>();
         answer.getBrokersList().forEach(broker -> addresses.put(broker.getId(), broker.getAddress()));
         var answered = new HashMap<String, TopicInfo>();

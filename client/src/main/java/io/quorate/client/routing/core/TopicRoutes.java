@@ -67,6 +67,13 @@ final class TopicRoutes {
         }
     }
 
+    /** After a restore a topic may have fewer partitions than before, under the same id. */
+    void forget() {
+        id = null;
+        offset = -1;
+        leaders.clear();
+    }
+
     boolean isAnswered() {
         return offset >= 0;
     }

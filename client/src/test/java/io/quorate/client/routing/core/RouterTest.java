@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.client.QuorateException;
 import io.quorate.client.Route;
 import io.quorate.client.routing.core.FakeBrokers.Asked;
+import io.quorate.metadata.Backups;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Environment;
 import java.util.ArrayList;
@@ -222,6 +223,23 @@ class RouterTest {
         world.offset += 2;
         world.runFor(MAX_AGE_MS);
         assertThat(routeTo("orders", 0)).isNull();
+    }
+
+    @Test
+    void afterARestoreForgetsWhatTheBackupLacksAndRefusesBrokersOfTheOldHistory() {
+        routeTo("orders", 2);
+        world.offset += Backups.OFFSET_MARGIN - 50;
+        world.topic("orders", 1, Backups.EPOCH_MARGIN, 2);
+        world.runFor(MAX_AGE_MS);
+        var byKey = call("orders", count -> count - 1, route -> null);
+        world.runFor(100);
+        assertThat(byKey.getNow(null).partition()).isZero();
+        assertThat(byKey.getNow(null).leader()).isEqualTo(2);
+
+        world.offset = 200;
+        var stale = call("other", count -> 0, route -> null);
+        world.runFor(TIMEOUT_MS + 100);
+        assertThat(failureOf(stale, Reason.BROKER_NOT_AVAILABLE)).hasMessageContaining("from before a restore");
     }
 
     @Test
