@@ -35,7 +35,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.85.1</grpc.version>
-    <protobuf.version>4.36.2</protobuf.version>
+    <!-- What gRPC itself asks for. Its generated code also runs on protobuf 4, and 4's does not run on it. -->
+    <protobuf.version>3.25.9</protobuf.version>
   </properties>
 
   <dependencyManagement>
@@ -244,6 +245,18 @@
           <version>3.8.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
@@ -285,6 +298,53 @@
   </build>
 
   <profiles>
+    <!-- Sources and Javadoc for the modules that name these plugins, and the tar.gz. -Dquick leaves them out. -->
+    <profile>
+      <id>packages</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-source-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar-no-fork</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <configuration>
+                <!-- Error Prone checks the comments. -->
+                <doclint>none</doclint>
+                <quiet>true</quiet>
+                <use>false</use>
+                <detectOfflineLinks>false</detectOfflineLinks>
+                <excludePackageNames>*.core</excludePackageNames>
+                <additionalJOptions>
+                  <option>-J-XX:TieredStopAtLevel=1</option>
+                  <option>-J-XX:+UseSerialGC</option>
+                </additionalJOptions>
+              </configuration>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>

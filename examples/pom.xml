@@ -25,6 +25,12 @@
       <artifactId>quorate-server</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The embedding project's test runs the launcher. -->
+    <dependency>
+      <groupId>io.quorate</groupId>
+      <artifactId>quorate-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
@@ -68,4 +74,54 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Installs the libraries in a repository under target/, and builds embedding/ against that as a user would. -->
+    <profile>
+      <id>packages</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>false</skipTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <configuration>
+              <skipInstallation>${skipTests}</skipInstallation>
+              <skipInvocation>${skipTests}</skipInvocation>
+              <projectsDirectory>${project.basedir}</projectsDirectory>
+              <pomIncludes>
+                <pomInclude>embedding/pom.xml</pomInclude>
+              </pomIncludes>
+              <cloneProjectsTo>${project.build.directory}/invoked</cloneProjectsTo>
+              <localRepositoryPath>${project.build.directory}/repository</localRepositoryPath>
+              <settingsFile>src/invoker/settings.xml</settingsFile>
+              <mergeUserSettings>true</mergeUserSettings>
+              <invokerPropertiesFile>${project.basedir}/src/invoker/invoker.properties</invokerPropertiesFile>
+              <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+              <properties>
+                <quorate.version>${project.version}</quorate.version>
+                <quorate.launcher>${project.basedir}/../cli/target/quorate/bin/quorate</quorate.launcher>
+              </properties>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

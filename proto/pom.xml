@@ -35,9 +35,20 @@
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>
               <artifactId>protoc-gen-grpc-java</artifactId>
-              <version>${grpc.version}</version>
+              <!-- Later stubs call gRPC API that the oldest supported host lacks. -->
+              <version>1.65.0</version>
+              <options>@generated=omit</options>
             </binaryMavenPlugin>
           </binaryMavenPlugins>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <subpackages>io.quorate.proto.api</subpackages>
         </configuration>
       </plugin>
     </plugins>

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 /** Protobuf's JSON mapping, with defaults included so that scripts find every field. */
 public final class Json {
     private static final JsonFormat.Printer PRINTER =
-            JsonFormat.printer().alwaysPrintFieldsWithNoPresence().sortingMapKeys();
+            JsonFormat.printer().includingDefaultValueFields().sortingMapKeys();
 
     private Json() {}
 

@@ -100,10 +100,11 @@ public final class RequestHandler {
     private static boolean hasUnknownOption(Write write) {
         FieldDescriptor change =
                 Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
-        return !write.getUnknownFields().isEmpty()
+        return !write.getUnknownFields().asMap().isEmpty()
                 || (change != null
                         && !((Message) write.getField(change))
                                 .getUnknownFields()
+                                .asMap()
                                 .isEmpty());
     }
 

@@ -25,7 +25,7 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
     static VoterPlan of(Membership present, ChangeQuorum change) {
         SortedMap<Integer, String> before = Roster.addressesOf(present.getVotersList());
         if (change.getAddCount() + change.getRemoveCount() == 0
-                || !change.getUnknownFields().isEmpty()) {
+                || !change.getUnknownFields().asMap().isEmpty()) {
             throw new Refusal(Reason.INVALID_REQUEST, "The change adds and removes nothing, or needs a newer quorum.");
         }
         var wanted = new TreeMap<>(before);
