@@ -112,7 +112,9 @@ final class GrpcDialer implements Dialer {
             // gRPC says UNKNOWN or INTERNAL for some of these, depending on the instant at which the socket closed.
             Throwable cause = status.getCause();
             return cause != null && Throwables.getRootCause(cause) instanceof IOException
-                    ? Status.UNAVAILABLE.withDescription(status.getDescription()).withCause(cause)
+                    ? Status.UNAVAILABLE
+                            .withDescription(status.getDescription())
+                            .withCause(cause)
                     : status;
         }
 

@@ -28,7 +28,10 @@ final class RefusalLog {
             logged.clear();
         }
         if (logged.size() < MAX_LINES && logged.add(line)) {
-            LOG.warn("{}{}", line, logged.size() < MAX_LINES ? "" : " No more of these are logged for up to 10 minutes.");
+            LOG.warn(
+                    "{}{}",
+                    line,
+                    logged.size() < MAX_LINES ? "" : " No more of these are logged for up to 10 minutes.");
         }
     }
 }

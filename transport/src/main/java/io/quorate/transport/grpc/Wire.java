@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * handshake went. It closes the connection once the other end's certificate is no longer good. The whole connection has
  * to go, since only a new handshake can show a renewed one.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Adding a listener cannot fail, and a failed close leaves nothing to do.
 abstract class Wire extends ChannelDuplexHandler {
     static final byte TLS_ALERT = 21;
     private static final byte TLS_HANDSHAKE = 22;

@@ -103,7 +103,8 @@ final class Authorities {
     }
 
     private Distrust whyNoPath(List<X509Certificate> chain, Instant now) {
-        var issuers = chain.stream().map(X509Certificate::getIssuerX500Principal).toList();
+        var issuers =
+                chain.stream().map(X509Certificate::getIssuerX500Principal).toList();
         var known = new ArrayList<>(chain);
         known.addAll(certificates);
         for (X509Certificate authority : known) {

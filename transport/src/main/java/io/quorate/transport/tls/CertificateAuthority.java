@@ -114,7 +114,11 @@ public final class CertificateAuthority {
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
             PrivateFiles.write(
                     directory,
-                    Map.of(KEY_FILE, pemOf(keys), Tls.AUTHORITIES_FILE, pemOf(List.of(sign(draft, keys.getPrivate())))));
+                    Map.of(
+                            KEY_FILE,
+                            pemOf(keys),
+                            Tls.AUTHORITIES_FILE,
+                            pemOf(List.of(sign(draft, keys.getPrivate())))));
         } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException("Every Java has P-256", e);
         }

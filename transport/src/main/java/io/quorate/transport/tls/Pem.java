@@ -31,6 +31,7 @@ import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 /** One PEM file as it was read. Its errors name the file, and never quote it. */
 record Pem(Path file, String text) {
     private static final int MAX_BYTES = 1 << 20;
+    private static final byte CHALLENGE = 1;
     private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
 
     static Pem read(Path file) {
@@ -60,7 +61,8 @@ record Pem(Path file, String text) {
                 try {
                     certificates.add(new JcaX509CertificateConverter().getCertificate(holder));
                 } catch (CertificateException e) {
-                    throw problem("holds a certificate that Java cannot use: %s. Replace it.".formatted(e.getMessage()));
+                    throw problem(
+                            "holds a certificate that Java cannot use: %s. Replace it.".formatted(e.getMessage()));
                 }
             }
         }
@@ -81,12 +83,14 @@ record Pem(Path file, String text) {
                     .getPrivateKey(keyInfo());
             signature = Signature.getInstance(signatureFor(key));
             signature.initSign(key);
+            signature.update(CHALLENGE);
             signed = signature.sign();
         } catch (GeneralSecurityException | IOException e) {
             throw problem("holds a kind of key that Java cannot use. Use RSA, or EC on P-256 or P-384.");
         }
         try {
             signature.initVerify(certificate.getPublicKey());
+            signature.update(CHALLENGE);
             return signature.verify(signed) ? Optional.of(key) : Optional.empty();
         } catch (GeneralSecurityException ofAnotherKindOrSize) {
             return Optional.empty();

@@ -83,7 +83,7 @@ final class Reloader {
         Instant end = current.expiresAt();
         warnAt = now.plus(WARN_EVERY);
         if (now.isAfter(end)) {
-            LOG.error("{} expired at {}, so every connection is refused. Renew it; no restart is needed", what, end);
+            LOG.error("{} expired at {}, so every new connection fails. Renew it; no restart is needed", what, end);
         } else {
             LOG.warn("{} expires at {}. Renew it; no restart is needed", what, end);
             warnAt = Comparators.min(warnAt, end);

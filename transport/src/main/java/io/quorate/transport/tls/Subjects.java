@@ -50,8 +50,8 @@ final class Subjects {
     static void requireRole(X509Certificate certificate, Role needed) throws Distrust {
         Role role = principalOf(certificate).getRole();
         if (role != needed) {
-            throw new Distrust("has the role %s, where a %s needs one with OU=%2$s."
-                    .formatted(wordFor(role), wordFor(needed)));
+            throw new Distrust(
+                    "has the role %s, where a %s needs one with OU=%2$s.".formatted(wordFor(role), wordFor(needed)));
         }
     }
 
@@ -68,8 +68,8 @@ final class Subjects {
         return names == null
                 ? List.of()
                 : names.stream()
-                        .filter(name ->
-                                name.get(0).equals(GeneralName.dNSName) || name.get(0).equals(GeneralName.iPAddress))
+                        .filter(name -> name.get(0).equals(GeneralName.dNSName)
+                                || name.get(0).equals(GeneralName.iPAddress))
                         .map(name -> String.valueOf(name.get(1)))
                         .toList();
     }

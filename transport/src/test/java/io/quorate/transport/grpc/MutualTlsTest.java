@@ -79,7 +79,9 @@ class MutualTlsTest {
     @Test
     void theNodeNeverHearsOfACallerWithTheWrongRole() throws Exception {
         listen(issue("ca", CONTROLLER));
-        Status status = dial(issue("ca", CertificateRequest.of("root", Role.ADMIN))).closed.get();
+        Status status = dial(issue("ca", CertificateRequest.of("root", Role.ADMIN)))
+                .closed
+                .get();
         assertThat(status.getCode()).isEqualTo(Status.Code.PERMISSION_DENIED);
         assertThat(status.getDescription()).contains("CLUSTER_AUTHORIZATION_FAILED", "User:root", "role broker");
         assertThat(callers).isEmpty();
@@ -91,7 +93,9 @@ class MutualTlsTest {
         for (int i = 0; i < 20; i++) {
             assertRefused(dial(null), "needs TLS", "no certificate");
         }
-        assertThat(log.all()).filteredOn(line -> line.contains("It does not use TLS")).hasSize(1);
+        assertThat(log.all())
+                .filteredOn(line -> line.contains("It does not use TLS"))
+                .hasSize(1);
     }
 
     @Test
