@@ -102,7 +102,10 @@ public final class BrokerSettings {
             return this;
         }
 
-        /** Serves this on the broker's own port, which is where routes lead. Its calls run on a pool, and may block. */
+        /**
+         * Serves this on the broker's own port, which is where routes lead. Its calls run on a pool, and may block. Under
+         * TLS any trusted certificate gets through, so the service checks {@link QuorateBroker#caller} itself.
+         */
         public Builder service(BindableService service) {
             services.add(service.bindService());
             return this;

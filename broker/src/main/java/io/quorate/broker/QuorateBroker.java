@@ -9,7 +9,10 @@ import io.quorate.broker.core.BrokerNode;
 import io.quorate.broker.core.Hosting;
 import io.quorate.broker.host.Host;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.metadata.access.Rights;
 import io.quorate.proto.api.Acl;
+import io.quorate.proto.api.Principal;
+import io.quorate.transport.grpc.Callers;
 import io.quorate.transport.grpc.EventLoop;
 import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
@@ -107,6 +110,21 @@ public final class QuorateBroker implements AutoCloseable {
     public boolean allows(
             String principal, String hostIp, Acl.Operation operation, Acl.ResourceType type, String name) {
         return node.isServing() && node.image().acls().allows(principal, hostIp, operation, type, name);
+    }
+
+    /** The same for a {@link #caller}. An admin is allowed everything, and so is anyone where there is no TLS. */
+    public boolean allows(Principal caller, Acl.Operation operation, Acl.ResourceType type, String name) {
+        return node.isServing() && new Rights(caller, node.image().acls()).allows(operation, type, name);
+    }
+
+    /**
+     * Who makes the call that this thread is serving, in one of the host's {@linkplain BrokerSettings.Builder#service
+     * services}.
+     *
+     * @throws IllegalStateException anywhere else
+     */
+    public static Principal caller() {
+        return Callers.current();
     }
 
     /** Completes on {@link #close}, or fails with the reason if the broker stops by itself, as when its host throws. */

@@ -10,6 +10,7 @@ import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.transport.grpc.EventLoop;
+import io.quorate.transport.tls.Tls;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,8 +37,8 @@ final class ClientThread implements AutoCloseable {
     private final Queue<Work> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean drainQueued = new AtomicBoolean();
 
-    ClientThread(Controllers controllers, Duration timeout, boolean readOnlyFromNamed) {
-        var context = new ClientContext(loop.environment(null), controllers, timeout.toMillis());
+    ClientThread(Controllers controllers, Duration timeout, boolean readOnlyFromNamed, @Nullable Tls tls) {
+        var context = new ClientContext(loop.environment(tls), controllers, timeout.toMillis());
         this.calls = new Calls(context, readOnlyFromNamed);
         loop.onHalt(() -> {
             if (loop.halted().isCompletedExceptionally()) {

@@ -49,10 +49,12 @@ import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A client of one quorum, safe to share between threads.
@@ -267,6 +269,7 @@ public final class QuorateClient implements AutoCloseable {
         private final List<Address> quorum;
         private Duration timeout = Duration.ofSeconds(10);
         private boolean readOnlyFromNamed;
+        private @Nullable Tls tls;
 
         private Builder(List<Address> quorum) {
             this.quorum = List.copyOf(quorum);
@@ -287,8 +290,14 @@ public final class QuorateClient implements AutoCloseable {
             return this;
         }
 
+        /** Mutual TLS with the controllers, or null for none. */
+        public Builder tls(@Nullable Tls tls) {
+            this.tls = tls;
+            return this;
+        }
+
         public QuorateClient build() {
-            var thread = new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed);
+            var thread = new ClientThread(new Controllers(quorum, null), timeout, readOnlyFromNamed, tls);
             return new QuorateClient(thread, new QuorumCalls(thread, timeout), false);
         }
     }

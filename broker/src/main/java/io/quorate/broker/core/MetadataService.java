@@ -4,12 +4,15 @@ import com.google.common.collect.Iterators;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Queries;
 import io.quorate.metadata.Refusal;
+import io.quorate.metadata.access.Permissions;
+import io.quorate.metadata.access.Visibility;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerMetadataGrpc;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.DescribeCluster;
 import io.quorate.proto.api.ListBrokers;
 import io.quorate.proto.api.MetadataRequest;
+import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Endpoint;
@@ -48,7 +51,7 @@ final class MetadataService {
         return new Endpoint<>(
                 BrokerMetadataGrpc.getDescribeMethod(),
                 Endpoint.EVERY_ROLE,
-                (link, caller) -> new MetadataStream(link, scheduler, pacer, this));
+                (link, caller) -> new MetadataStream(link, caller, scheduler, pacer, this));
     }
 
     /** Takes each change of the cache from when that is fit to be served. */
@@ -98,13 +101,13 @@ final class MetadataService {
 
     private void reply(MetadataStream stream, MetadataRequest request) {
         try {
-            stream.answer(describe(request));
+            stream.answer(describe(stream.caller(), request));
         } catch (Refusal refusal) {
             stream.refuse(refusal);
         }
     }
 
-    private Iterator<ClusterMetadata> describe(MetadataRequest request) {
+    private Iterator<ClusterMetadata> describe(Principal caller, MetadataRequest request) {
         MetadataImage image = cache.image();
         if (!canAnswer(request)) {
             String lack = open
@@ -113,15 +116,20 @@ final class MetadataService {
             throw new Refusal(
                     Reason.BROKER_NOT_AVAILABLE, "Broker %d %s. Ask again, or ask another.".formatted(brokerId, lack));
         }
+        if (!request.getSkipUnknown()) {
+            Permissions.requireDescribe(caller, request.getTopicsList(), image);
+        }
+        var visibility = new Visibility(caller, image);
         long ageMs = cache.ageMs();
         return Iterators.transform(
-                Queries.answer(image, query(image, request), brokerId),
-                part -> metadataOf(part).setAgeMs(ageMs).build());
+                Queries.answer(image, query(image, request, visibility), brokerId),
+                part -> visibility.filter(metadataOf(part).setAgeMs(ageMs).build()));
     }
 
-    private static Read query(MetadataImage image, MetadataRequest request) {
+    /** A router asks for all its topics at once, so one that it may not see is skipped like one that does not exist. */
+    private static Read query(MetadataImage image, MetadataRequest request, Visibility visibility) {
         List<String> names = request.getTopicsList().stream()
-                .filter(name -> !request.getSkipUnknown() || image.topic(name) != null)
+                .filter(name -> !request.getSkipUnknown() || (image.topic(name) != null && visibility.shows(name)))
                 .toList();
         // With every name skipped, the empty list would stand for all topics.
         return names.isEmpty() && request.getTopicsCount() > 0

@@ -5,6 +5,7 @@ import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.MetadataReply;
 import io.quorate.proto.api.MetadataRequest;
+import io.quorate.proto.api.Principal;
 import io.quorate.transport.Link;
 import io.quorate.transport.Pacer;
 import io.quorate.transport.Scheduler;
@@ -16,6 +17,7 @@ final class MetadataStream implements Link.Listener<MetadataRequest>, Pacer.Send
     private static final long MAX_STALL_MS = 30_000;
 
     private final Link<MetadataReply> link;
+    private final Principal caller;
     private final Scheduler scheduler;
     private final Pacer pacer;
     private final MetadataService service;
@@ -23,11 +25,17 @@ final class MetadataStream implements Link.Listener<MetadataRequest>, Pacer.Send
     private int partsSent;
     private @Nullable Iterator<ClusterMetadata> parts;
 
-    MetadataStream(Link<MetadataReply> link, Scheduler scheduler, Pacer pacer, MetadataService service) {
+    MetadataStream(
+            Link<MetadataReply> link, Principal caller, Scheduler scheduler, Pacer pacer, MetadataService service) {
+        this.caller = caller;
         this.scheduler = scheduler;
         this.link = link;
         this.pacer = pacer;
         this.service = service;
+    }
+
+    Principal caller() {
+        return caller;
     }
 
     @Override

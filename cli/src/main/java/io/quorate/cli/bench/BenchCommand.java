@@ -5,7 +5,6 @@ import io.quorate.cli.console.StopSignal;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.client.BlockingClient;
-import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.proto.cli.BenchResult;
 import java.time.Duration;
@@ -58,8 +57,8 @@ abstract class BenchCommand implements Runnable {
         }
         BenchResult result;
         try (QuorateClient client = options.connect()) {
-            // With no quorum, this fails before there is anything to clean up.
-            client.blocking().describeQuorum(Freshness.LINEARIZABLE);
+            // With no quorum or no right to it, this fails before there is anything to clean up.
+            operation(client.dryRun()).join();
             var loop = new ClosedLoop(() -> operation(client), StopSignal.listen());
             try {
                 result = loop.measure(inFlight, warmup, duration);

@@ -1,6 +1,7 @@
 package io.quorate.cli.console;
 
 import io.quorate.client.QuorateException;
+import io.quorate.proto.api.Reason;
 
 /** What a script may conclude from the way that a command ended. */
 public enum ExitStatus {
@@ -20,6 +21,9 @@ public enum ExitStatus {
     }
 
     public static ExitStatus of(QuorateException failure) {
+        if (failure.reason() == Reason.AUTHENTICATION_FAILED) {
+            return USAGE;
+        }
         return failure.kind() == QuorateException.Kind.REFUSED ? REFUSED : UNKNOWN;
     }
 

@@ -3,6 +3,7 @@ package io.quorate.cli.dev;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.cli.console.CommandFailure;
+import io.quorate.cli.options.TlsOption;
 import io.quorate.cli.run.NodeCommand;
 import io.quorate.transport.Address;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class Child {
         var builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        builder.environment().remove(TlsOption.VARIABLE);
         builder.environment().merge("QUORATE_JAVA_OPTS", SMALL_JVM, (users, ours) -> ours + " " + users);
         try {
             process = builder.start();

@@ -5,6 +5,7 @@ import io.quorate.cli.console.StopSignal;
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
 import io.quorate.cli.options.QuorumOption;
+import io.quorate.cli.options.TlsOption;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,6 +69,7 @@ public final class DevCommand implements Runnable {
         out.println();
         out.println("Try this in another terminal:");
         out.println("  export QUORATE_QUORUM=" + layout.quorum());
+        suggestNoTls(out);
         List<String> tour = brokers == 0
                 ? List.of("quorum status", "bench writes")
                 : List.of(
@@ -82,11 +84,19 @@ public final class DevCommand implements Runnable {
         out.flush();
     }
 
+    /** The variable is some other cluster's, since this one has no TLS. */
+    private static void suggestNoTls(PrintWriter out) {
+        if (System.getenv(TlsOption.VARIABLE) != null) {
+            out.println("  unset " + TlsOption.VARIABLE);
+        }
+    }
+
     private void reportDeathsUntil(CompletableFuture<Void> told, List<Child> children, PrintWriter err) {
         List<Child> alive = new ArrayList<>(children);
         while (Child.firstToExit(alive, told).join() instanceof Child dead) {
             alive.remove(dead);
             err.println(Text.escape(dead.obituary()) + " To start it again:");
+            suggestNoTls(err);
             err.println("  " + Text.escape(quorate + " " + dead.arguments()));
         }
     }

@@ -32,6 +32,9 @@ public final class ClientOptions {
     @Mixin
     private QuorumOption quorum;
 
+    @Mixin
+    private TlsOption tls;
+
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
@@ -43,7 +46,7 @@ public final class ClientOptions {
     private boolean json;
 
     public QuorateClient connect() {
-        return checked().readOnlyFromNamed(true).build();
+        return checked().tls(tls.load()).readOnlyFromNamed(true).build();
     }
 
     /** Connects for one call. */
@@ -55,7 +58,7 @@ public final class ClientOptions {
 
     public ClusterMetadata askBroker(Address broker, List<String> topics, OptionalLong atLeast) {
         checked();
-        return BrokerClient.describe(broker, topics, atLeast, timeout);
+        return BrokerClient.of(broker, timeout).tls(tls.load()).describe(topics, atLeast);
     }
 
     /** Prints the outcome for scripts, or else has it printed for people. */

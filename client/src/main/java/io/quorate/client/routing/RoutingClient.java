@@ -11,6 +11,7 @@ import io.quorate.client.routing.core.Router;
 import io.quorate.client.routing.core.RoutingRules;
 import io.quorate.transport.Address;
 import io.quorate.transport.grpc.EventLoop;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,8 +44,8 @@ public final class RoutingClient implements AutoCloseable {
     private final Queue<RoutedCall<?>> inbox = new ConcurrentLinkedQueue<>();
     private final Router router;
 
-    private RoutingClient(RoutingRules rules) {
-        router = new Router(rules, loop.environment(null));
+    private RoutingClient(RoutingRules rules, @Nullable Tls tls) {
+        router = new Router(rules, loop.environment(tls));
         loop.onHalt(() -> {
             loop.halted().exceptionally(RoutingClient::logHalt).join();
             router.close();
@@ -100,6 +101,7 @@ public final class RoutingClient implements AutoCloseable {
         private long maxBackoffMs = 500;
         private long maxAgeMs = 300_000;
         private long maxIdleMs = 300_000;
+        private @Nullable Tls tls;
         private Predicate<Throwable> notLeader = hasStatus(Set.of(Status.Code.FAILED_PRECONDITION));
         private Predicate<Throwable> dead = hasStatus(
                         Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.CANCELLED))
@@ -160,6 +162,12 @@ public final class RoutingClient implements AutoCloseable {
             return this;
         }
 
+        /** Mutual TLS for asking brokers about routes, or null for none. The program's own calls are its own to secure. */
+        public Builder tls(@Nullable Tls tls) {
+            this.tls = tls;
+            return this;
+        }
+
         private static long millis(String what, Duration duration) {
             checkArgument(
                     duration.compareTo(Duration.ofMillis(1)) >= 0 && duration.toDays() <= 365,
@@ -170,8 +178,10 @@ public final class RoutingClient implements AutoCloseable {
 
         /** The client connects on first use. */
         public RoutingClient build() {
-            return new RoutingClient(new RoutingRules(
-                    bootstrap, timeoutMs, firstBackoffMs, maxBackoffMs, maxAgeMs, maxIdleMs, notLeader, dead));
+            return new RoutingClient(
+                    new RoutingRules(
+                            bootstrap, timeoutMs, firstBackoffMs, maxBackoffMs, maxAgeMs, maxIdleMs, notLeader, dead),
+                    tls);
         }
     }
 }

@@ -41,7 +41,7 @@ public record Rights(Principal principal, Acls acls) {
                 : onCluster(operation);
     }
 
-    private boolean allows(Operation operation, ResourceType type, String name) {
+    public boolean allows(Operation operation, ResourceType type, String name) {
         return isUnlimited()
                 || (principal.getRole() != Principal.Role.ROLE_UNSPECIFIED
                         && acls.allows(principal.getName(), principal.getHost(), operation, type, name));

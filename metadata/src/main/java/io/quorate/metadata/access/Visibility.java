@@ -5,6 +5,7 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.api.Acl.Operation;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Change;
+import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.TopicInfo;
@@ -27,33 +28,45 @@ public final class Visibility {
         return rights.seesEverything() ? parts : Iterators.transform(parts, this::filter);
     }
 
+    /** The switch names every case, so a new kind of answer does not compile until it has a rule. */
     private Answer filter(Answer part) {
         Answer.Builder shown = part.toBuilder();
-        switch (part.getAnswerCase()) {
-            case TOPIC_LIST ->
+        return switch (part.getAnswerCase()) {
+            case TOPIC_LIST -> {
                 shown.getTopicListBuilder()
                         .clearTopics()
                         .addAllTopics(described(part.getTopicList().getTopicsList(), TopicList.Item::getName));
-            case PARTITION_LIST ->
+                yield shown.build();
+            }
+            case PARTITION_LIST -> {
                 shown.getPartitionListBuilder()
                         .clearPartitions()
                         .addAllPartitions(
                                 described(part.getPartitionList().getPartitionsList(), PartitionList.Item::getTopic));
-            case TOPIC_DESCRIPTIONS ->
+                yield shown.build();
+            }
+            case TOPIC_DESCRIPTIONS -> {
                 shown.getTopicDescriptionsBuilder()
                         .clearTopics()
                         .addAllTopics(filterTopics(part.getTopicDescriptions().getTopicsList()));
-            case CLUSTER_METADATA -> {
-                shown.getClusterMetadataBuilder()
-                        .clearTopics()
-                        .addAllTopics(filterTopics(part.getClusterMetadata().getTopicsList()));
-                if (!seesBrokers()) {
-                    shown.getClusterMetadataBuilder().clearBrokers();
-                }
+                yield shown.build();
             }
-            case BROKER_LIST, CONFIGS, QUORUM_STATUS, ACL_LIST, BACKUP, ANSWER_NOT_SET -> {}
+            case CLUSTER_METADATA ->
+                shown.setClusterMetadata(filter(part.getClusterMetadata())).build();
+            case BROKER_LIST, CONFIGS, QUORUM_STATUS, ACL_LIST, BACKUP, ANSWER_NOT_SET -> part;
+        };
+    }
+
+    public ClusterMetadata filter(ClusterMetadata metadata) {
+        if (rights.seesEverything()) {
+            return metadata;
         }
-        return shown.build();
+        var shown = metadata.toBuilder().clearTopics().addAllTopics(filterTopics(metadata.getTopicsList()));
+        return (seesBrokers() ? shown : shown.clearBrokers()).build();
+    }
+
+    public boolean shows(String topic) {
+        return rights.seesEverything() || rights.onTopic(Operation.DESCRIBE, topic);
     }
 
     /** The change as the caller may see it, or null. */
@@ -62,7 +75,7 @@ public final class Visibility {
             return change;
         }
         boolean shown = switch (change.getValueCase()) {
-            case TOPIC_INFO, PARTITION -> rights.onTopic(Operation.DESCRIBE, change.getTopic());
+            case TOPIC_INFO, PARTITION -> shows(change.getTopic());
             case CONFIG ->
                 rights.onConfigs(Operation.DESCRIBE_CONFIGS, change.getConfig().getResource());
             case BROKER -> seesBrokers();
@@ -97,8 +110,6 @@ public final class Visibility {
     }
 
     private <T> List<T> described(List<T> items, Function<T, String> topicOf) {
-        return items.stream()
-                .filter(item -> rights.onTopic(Operation.DESCRIBE, topicOf.apply(item)))
-                .toList();
+        return items.stream().filter(item -> shows(topicOf.apply(item))).toList();
     }
 }

@@ -73,7 +73,10 @@ public final class MetadataFetch implements Link.Listener<MetadataReply> {
 
     @Override
     public void onClosed(Status reason) {
-        if (reason.isOk() && !parts.isEmpty()) {
+        Failure refusal = Statuses.refusalIn(reason, broker);
+        if (refusal != null) {
+            finish(MetadataReply.newBuilder().setFailure(refusal).build());
+        } else if (reason.isOk() && !parts.isEmpty()) {
             finish(MetadataReply.newBuilder()
                     .setMetadata(Answers.merge(parts).getClusterMetadata())
                     .build());
