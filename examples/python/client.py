@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections import deque
+from pathlib import Path
 from typing import NamedTuple
 
 import grpc
@@ -29,11 +30,19 @@ class Route(NamedTuple):
     address: str
 
 
+def _channel(address: str, tls_dir: str | None) -> grpc.Channel:
+    """gRPC checks the server's CA and host name, but not its role, and reads the files only once."""
+    if not tls_dir:
+        return grpc.insecure_channel(address)
+    files = (Path(tls_dir, name).read_bytes() for name in ("ca.crt", "tls.key", "tls.crt"))
+    return grpc.secure_channel(address, grpc.ssl_channel_credentials(*files))
+
+
 class Client:
     """Makes one call at a time, so each thread needs its own."""
 
-    def __init__(self, addresses: list[str], timeout_seconds: float = 30.0):
-        self._channels = deque(grpc.insecure_channel(address) for address in addresses)
+    def __init__(self, addresses: list[str], timeout_seconds: float = 30.0, tls_dir: str | None = None):
+        self._channels = deque(_channel(address, tls_dir) for address in addresses)
         self._timeout_seconds = timeout_seconds
         self._client_id = secrets.randbits(64)
         self._sequence = 0

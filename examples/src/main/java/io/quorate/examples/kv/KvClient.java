@@ -11,24 +11,27 @@ import io.quorate.examples.kv.proto.Command;
 import io.quorate.examples.kv.proto.KvGrpc;
 import io.quorate.examples.kv.proto.Value;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Puts and gets the keys of one topic, one call at a time. */
 public final class KvClient implements AutoCloseable {
     private static final long ATTEMPT_TIMEOUT_MS = 5000;
 
-    private final Channels channels = new Channels();
+    private final Channels channels;
     private final long clientId = new SecureRandom().nextLong();
     private final RoutingClient router;
     private final String topic;
     private long sequence;
 
-    public KvClient(List<Address> brokers, String topic) {
-        this.router = RoutingClient.builder(brokers).build();
+    public KvClient(List<Address> brokers, String topic, @Nullable Tls tls) {
+        this.channels = new Channels(tls);
+        this.router = RoutingClient.builder(brokers).tls(tls).build();
         this.topic = topic;
     }
 
@@ -37,7 +40,7 @@ public final class KvClient implements AutoCloseable {
             System.err.println("Usage: KvClient BROKERS TOPIC KEY [VALUE]");
             System.exit(2);
         }
-        try (var client = new KvClient(Address.parseList(args[0]), args[1])) {
+        try (var client = new KvClient(Address.parseList(args[0]), args[1], Channels.tlsFromEnvironment())) {
             if (args.length == 4) {
                 client.put(args[2], args[3]);
             } else {

@@ -24,10 +24,11 @@ import java.util.concurrent.ConcurrentHashMap;
 final class KvHost implements Host {
     private final Map<PartitionId, Store> stores = new ConcurrentHashMap<>();
     private final Map<PartitionId, Leader> leaders = new ConcurrentHashMap<>();
-    private final Channels channels = new Channels();
+    private final Channels channels;
     private final Path file;
 
-    KvHost(Path file) {
+    KvHost(Path file, Channels channels) {
+        this.channels = channels;
         this.file = file;
     }
 

@@ -11,6 +11,7 @@ import io.quorate.examples.kv.proto.Receipt;
 import io.quorate.examples.kv.proto.Update;
 import io.quorate.examples.kv.proto.Value;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -20,6 +21,7 @@ public final class KvServer extends KvGrpc.KvImplBase {
     private static final long REPAIR_INTERVAL_MS = 100;
 
     private final KvHost host;
+    private final CompletableFuture<Access> access = new CompletableFuture<>();
 
     private KvServer(KvHost host) {
         this.host = host;
@@ -31,13 +33,17 @@ public final class KvServer extends KvGrpc.KvImplBase {
             System.exit(2);
         }
         Path directory = Path.of(args[3]);
-        var host = new KvHost(directory.resolve("partitions"));
+        Tls tls = Channels.tlsFromEnvironment();
+        var host = new KvHost(directory.resolve("partitions"), new Channels(tls));
+        var server = new KvServer(host);
         QuorateBroker broker = QuorateBroker.start(
                 BrokerSettings.builder(Integer.parseInt(args[0]), Address.parse(args[1]), Address.parseList(args[2]))
                         .dataDir(directory)
                         .host(host)
-                        .service(new KvServer(host))
+                        .service(server)
+                        .tls(tls)
                         .build());
+        server.access.complete(new Access(broker));
         Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
         CompletableFuture<Void> stopped = broker.stopped();
         while (!stopped.isDone()) {
@@ -49,14 +55,24 @@ public final class KvServer extends KvGrpc.KvImplBase {
 
     @Override
     public void execute(Command command, StreamObserver<Value> reply) {
-        // In the caller's context, a caller that gave up would make the followers seem to fail.
-        Context.ROOT.run(
-                () -> respond(reply, () -> host.leader(command.getPartition()).execute(command)));
+        respond(reply, () -> {
+            access.join().requireFor(command);
+            // In the caller's context, a caller that gave up would make the followers seem to fail.
+            Context callers = Context.ROOT.attach();
+            try {
+                return host.leader(command.getPartition()).execute(command);
+            } finally {
+                Context.ROOT.detach(callers);
+            }
+        });
     }
 
     @Override
     public void replicate(Update update, StreamObserver<Receipt> reply) {
-        respond(reply, () -> host.store(update.getPartition()).accept(update));
+        respond(reply, () -> {
+            access.join().requireBroker();
+            return host.store(update.getPartition()).accept(update);
+        });
     }
 
     private static <T> void respond(StreamObserver<T> reply, Supplier<T> work) {

@@ -4,10 +4,15 @@ import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.PartitionInfo;
+import io.quorate.proto.api.Principal.Role;
 import io.quorate.server.QuorateServer;
 import io.quorate.server.ServerSettings;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.CertificateAuthority;
+import io.quorate.transport.tls.CertificateRequest;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -27,6 +32,7 @@ final class KvCluster implements AutoCloseable {
     final List<Address> brokers = new ArrayList<>();
     final QuorateClient admin;
     private final Path directory;
+    private final boolean secure;
     private final Address quorum;
     private final QuorateServer controller;
     private final Map<Integer, Process> processes = new HashMap<>();
@@ -34,18 +40,38 @@ final class KvCluster implements AutoCloseable {
     // Below the range that outgoing connections draw on, so that a restarted broker finds its port free.
     private int nextPort = 30_000 + (int) (ProcessHandle.current().pid() % 200) * 10;
 
-    KvCluster(Path directory) {
+    KvCluster(Path directory, boolean secure) {
+        this.secure = secure;
         this.directory = directory;
         quorum = freeAddress();
         controller = QuorateServer.start(
                 ServerSettings.builder(1, new TreeMap<>(Map.of(1, quorum)), directory.resolve("quorum"))
+                        .tls(issue("controller", Role.CONTROLLER))
                         .build());
         admin = QuorateClient.builder(List.of(quorum))
+                .tls(issue("root", Role.ADMIN))
                 .timeout(Duration.ofMinutes(1))
                 .build();
         while (brokers.size() < BROKERS) {
             brokers.add(freeAddress());
         }
+    }
+
+    /** Null unless the cluster is secure. */
+    Tls issue(String name, Role role) {
+        if (!secure) {
+            return null;
+        }
+        try {
+            CertificateAuthority.openOrCreate(directory).issue(CertificateRequest.of(name, role), tlsDir(name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Tls.fromDirectory(tlsDir(name));
+    }
+
+    private Path tlsDir(String name) {
+        return directory.resolve("tls-" + name);
     }
 
     private Address freeAddress() {
@@ -75,12 +101,11 @@ final class KvCluster implements AutoCloseable {
                     directory.resolve("broker" + id).toString());
             var log = ProcessBuilder.Redirect.appendTo(
                     directory.resolve("broker" + id + ".log").toFile());
-            processes.put(
-                    id,
-                    new ProcessBuilder(command)
-                            .redirectErrorStream(true)
-                            .redirectOutput(log)
-                            .start());
+            var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log);
+            issue("broker" + id, Role.BROKER);
+            builder.environment()
+                    .put("QUORATE_TLS_DIR", secure ? tlsDir("broker" + id).toString() : "");
+            processes.put(id, builder.start());
         }
         await(
                 "brokers are active",

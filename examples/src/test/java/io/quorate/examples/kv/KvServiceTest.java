@@ -3,10 +3,16 @@ package io.quorate.examples.kv;
 import static io.quorate.examples.kv.KvCluster.BROKERS;
 import static io.quorate.examples.kv.KvCluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.quorate.examples.kv.proto.KvGrpc;
+import io.quorate.examples.kv.proto.Update;
+import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.CreateTopic;
+import io.quorate.proto.api.Principal.Role;
 import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.Replicas;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +39,7 @@ class KvServiceTest {
         }
 
         private void write(KvCluster cluster) {
-            try (var client = new KvClient(cluster.brokers, TOPIC)) {
+            try (var client = new KvClient(cluster.brokers, TOPIC, null)) {
                 for (int n = 0; !stopped; n = acknowledged.incrementAndGet()) {
                     client.put(name + "-" + n, "value " + n);
                     client.put(name + "-last", "value " + n);
@@ -65,8 +71,8 @@ class KvServiceTest {
     void keepsEveryAcknowledgedWriteThroughKillsAMoveAndACleanStop(
             @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws IOException {
         int[] all = IntStream.rangeClosed(1, BROKERS).toArray();
-        try (var cluster = new KvCluster(directory);
-                var reader = new KvClient(cluster.brokers, TOPIC)) {
+        try (var cluster = new KvCluster(directory, false);
+                var reader = new KvClient(cluster.brokers, TOPIC, null)) {
             cluster.start(all);
             cluster.admin
                     .blocking()
@@ -96,6 +102,42 @@ class KvServiceTest {
             cluster.start(all);
             writers.forEach(writer -> writer.assertAllKept(reader));
             assertThat(reader.get("never written")).isEmpty();
+        }
+    }
+
+    @Test
+    void underTlsAReaderMayGetButNeitherPutNorReplicate(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
+            throws IOException {
+        try (var cluster = new KvCluster(directory, true)) {
+            cluster.start(1, 2);
+            var admin = cluster.admin.blocking();
+            admin.createTopic(CreateTopic.newBuilder()
+                    .setName(TOPIC)
+                    .setPartitions(1)
+                    .setReplicationFactor(2)
+                    .build());
+            Acl mayRead = Acl.newBuilder()
+                    .setResourceType(Acl.ResourceType.TOPIC)
+                    .setName(TOPIC)
+                    .setPattern(Acl.Pattern.LITERAL)
+                    .setPrincipal("User:reader")
+                    .setHost("*")
+                    .setOperation(Acl.Operation.READ)
+                    .setPermission(Acl.Permission.ALLOW)
+                    .build();
+            admin.awaitBrokers(admin.addAcls(List.of(mayRead)).getOffset());
+            Tls tls = cluster.issue("reader", Role.USER);
+            try (var writer = new KvClient(cluster.brokers, TOPIC, cluster.issue("writer", Role.ADMIN));
+                    var reader = new KvClient(cluster.brokers, TOPIC, tls);
+                    var channels = new Channels(tls)) {
+                writer.put("key", "kept");
+                assertThatThrownBy(() -> reader.put("key", "lost")).hasMessageContaining("needs WRITE");
+                var stub = KvGrpc.newBlockingStub(
+                        channels.to(cluster.brokers.get(0).toString()));
+                assertThatThrownBy(() -> stub.replicate(Update.getDefaultInstance()))
+                        .hasMessageContaining("Only brokers");
+                assertThat(reader.get("key")).contains("kept");
+            }
         }
     }
 
