@@ -8,6 +8,7 @@ import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.core.BrokerNode;
 import io.quorate.broker.core.Hosting;
 import io.quorate.broker.host.Host;
+import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.access.Rights;
 import io.quorate.proto.api.Acl;
@@ -18,6 +19,7 @@ import io.quorate.transport.grpc.GrpcListener;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -96,6 +98,11 @@ public final class QuorateBroker implements AutoCloseable {
     /** Whether the cache holds this process's own registration, and so is fit to be served. */
     public boolean isServing() {
         return node.isServing();
+    }
+
+    /** This process's own entry in the cache, if it has one. Completes on the broker's thread, and so never if that hangs or has stopped. */
+    public CompletableFuture<Optional<Broker>> registration() {
+        return CompletableFuture.supplyAsync(() -> Optional.ofNullable(node.registration()), loop);
     }
 
     /** How long ago the cache was last known to be current. */
