@@ -24,8 +24,8 @@ record BrokerTable(ImmutableList<Broker> inIdOrder) {
     }
 
     BrokerTable without(int id) {
-        return new BrokerTable(
-                inIdOrder.stream().filter(broker -> broker.id() != id).collect(ImmutableList.toImmutableList()));
+        return new BrokerTable(ImmutableList.copyOf(
+                inIdOrder.stream().filter(broker -> broker.id() != id).iterator()));
     }
 
     private boolean holds(int position, int id) {

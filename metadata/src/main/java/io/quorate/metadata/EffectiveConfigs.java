@@ -5,7 +5,6 @@ import static com.google.common.base.Verify.verifyNotNull;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import io.quorate.metadata.keys.Secrets;
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.proto.api.ConfigResource;
@@ -18,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,7 +120,7 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
     }
 
     private static Iterator<String> freeKeys(Layer layer) {
-        return Streams.stream(layer.configs().from(TopicKeys.FREE_PREFIX))
+        return StreamSupport.stream(layer.configs().from(TopicKeys.FREE_PREFIX).spliterator(), false)
                 .map(Entry::getKey)
                 .takeWhile(key -> key.startsWith(TopicKeys.FREE_PREFIX))
                 .iterator();

@@ -44,11 +44,11 @@ final class Infos {
                 .setLeader(partition.leader())
                 .setLeaderEpoch(partition.leaderEpoch())
                 .setRecovering(partition.recovering());
-        partition.replicas().forEach(info::addReplicas);
-        partition.isr().forEach(info::addIsr);
-        partition.eligible().forEach(info::addEligible);
-        partition.adding().forEach(info::addAdding);
-        partition.removing().forEach(info::addRemoving);
+        info.addAllReplicas(partition.replicas().asList());
+        info.addAllIsr(partition.isr().asList());
+        info.addAllEligible(partition.eligible().asList());
+        info.addAllAdding(partition.adding().asList());
+        info.addAllRemoving(partition.removing().asList());
         return info.build();
     }
 

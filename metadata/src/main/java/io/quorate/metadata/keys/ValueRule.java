@@ -75,6 +75,6 @@ public record ValueRule(String expected, boolean isList, Predicate<String> accep
     public static List<String> items(@Nullable String value) {
         return value == null || value.trim().isEmpty()
                 ? List.of()
-                : Splitter.on(',').splitToStream(value).map(String::trim).toList();
+                : Splitter.on(',').splitToList(value).stream().map(String::trim).toList();
     }
 }
