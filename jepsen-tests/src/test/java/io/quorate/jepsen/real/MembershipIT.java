@@ -22,7 +22,10 @@ class MembershipIT extends ClusterTest {
     private void change(List<String> add, Integer... remove) {
         var options = new ArrayList<Object>();
         add.forEach(voter -> options.addAll(List.of("--add", voter)));
-        Stream.of(remove).forEach(id -> options.addAll(List.of("--remove", id, "--yes")));
+        Stream.of(remove).forEach(id -> options.addAll(List.of("--remove", id)));
+        if (remove.length > 0) {
+            options.add("--yes");
+        }
         String printed =
                 cluster.ask("quorum change", options.toArray()).succeeds().stdout();
         for (int id : remove) {

@@ -1,6 +1,6 @@
 package io.quorate.jepsen.sim;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static com.google.common.base.Verify.verify;
 
 import io.quorate.broker.host.Host;
 import io.quorate.broker.host.Leadership;
@@ -8,6 +8,7 @@ import io.quorate.broker.host.PartitionId;
 import io.quorate.broker.host.PartitionState;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
+import io.quorate.metadata.Uuids;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,13 +18,15 @@ import java.util.UUID;
 
 /** Checks the library's promises to a host against the one true log, and passes each call on. */
 final class CheckedHost implements Host {
+    private final int brokerId;
     private final Host host;
     private final CommittedLog log;
     private final Map<PartitionId, PartitionState> held = new HashMap<>();
     private final Map<PartitionId, Leadership> led = new LinkedHashMap<>();
     private long checkedOffset;
 
-    CheckedHost(Host host, CommittedLog log) {
+    CheckedHost(int brokerId, Host host, CommittedLog log) {
+        this.brokerId = brokerId;
         this.host = host;
         this.log = log;
     }
@@ -41,22 +44,24 @@ final class CheckedHost implements Host {
         Topic topic = log.imageAt(log.lastOffset()).topic(state.id().topicId());
         Partition truth = topic == null ? null : topic.partition(state.id().index());
         if (truth != null && truth.leaderEpoch() == state.leaderEpoch()) {
-            assertThat(leadership.required())
-                    .as("required by %s", state)
-                    .containsAll(truth.isr().asList());
+            verify(
+                    leadership.required().containsAll(truth.isr().asList()),
+                    "%s does not wait for all of %s",
+                    state,
+                    truth);
         }
     }
 
     private void hold(PartitionState state) {
         PartitionState before = held.put(state.id(), state);
-        assertThat(state.partitionEpoch())
-                .as("%s after %s", state, before)
-                .isGreaterThanOrEqualTo(before == null ? 0 : before.partitionEpoch());
+        verify(before == null || state.partitionEpoch() >= before.partitionEpoch(), "%s after %s", state, before);
     }
 
     @Override
     public void lead(Leadership leadership) throws IOException {
-        hold(leadership.partition());
+        PartitionState state = leadership.partition();
+        log.leaders.see(Uuids.toText(state.id().topicId()), state.id().index(), state.leaderEpoch(), brokerId);
+        hold(state);
         led.put(leadership.partition().id(), leadership);
         checkRequired(leadership);
         host.lead(leadership);
@@ -78,17 +83,20 @@ final class CheckedHost implements Host {
 
     private void checkResigned(PartitionId partition) {
         Leadership former = led.remove(partition);
-        assertThat(former != null && former.mayAcknowledge(former.required()))
-                .as("a former leader acknowledges")
-                .isFalse();
+        verify(
+                former == null || !former.mayAcknowledge(former.required()),
+                "A former leader of %s acknowledges",
+                partition);
     }
 
     @Override
     public void configureTopic(UUID topicId, String name, Map<String, String> configs) throws IOException {
-        assertThat(held.values())
-                .as("C5: an older topic of the name has been dropped")
-                .noneMatch(state ->
-                        state.topic().equals(name) && !state.id().topicId().equals(topicId));
+        verify(
+                held.values().stream()
+                        .noneMatch(state -> state.topic().equals(name)
+                                && !state.id().topicId().equals(topicId)),
+                "C5: an older topic called %s has not been dropped",
+                name);
         host.configureTopic(topicId, name, configs);
     }
 

@@ -1,88 +1,131 @@
 package io.quorate.jepsen.sim;
 
+import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One step of a schedule. Whom it strikes comes from the run's seed, and is often the leader. */
 enum Fault {
-    KILL(cluster -> controller(cluster).crash(false)),
-    POWER_CUT(cluster -> controller(cluster).crash(true)),
-    BLACKOUT(cluster -> cluster.controllers.forEach(controller -> controller.crash(true))),
-    BOUNCE(cluster -> {
-        SimController controller = controller(cluster);
-        controller.crash(false);
-        controller.start();
-    }),
-    STOP(cluster -> controller(cluster).stop()),
-    WIPE(Fault::wipe),
-    PAUSE(cluster -> anyHost(cluster).process.pause()),
-    HANG_DISK(cluster -> controller(cluster).logWriter.hung = true),
-    KILL_BROKER(cluster -> cluster.world.pick(cluster.brokers).crash(cluster.world.chance(0.3))),
-    STOP_BROKER(cluster -> cluster.world.pick(cluster.brokers).stop()),
-    KILL_CLIENT(cluster -> cluster.world.pick(cluster.clients).crash(false)),
-    ISOLATE(cluster -> split(cluster, Set.of(anyHost(cluster)), true)),
-    DEAFEN(cluster -> split(cluster, Set.of(anyHost(cluster)), false)),
-    SPLIT(cluster -> split(
-            cluster,
-            cluster.hosts().stream().filter(host -> cluster.world.chance(0.5)).collect(Collectors.toSet()),
-            true)),
-    CUT_ONE_WAY(cluster -> cluster.network.cut(controller(cluster).name, anyHost(cluster).name)),
-    RESET_LINKS(cluster -> cluster.network.reset(anyHost(cluster).name)),
-    BLACKHOLE_LINKS(cluster -> cluster.network.blackhole(anyHost(cluster).name)),
-    LOSE(cluster -> cluster.network.loss = 0.2),
-    DUPLICATE(cluster -> cluster.network.duplication = 0.3),
-    REORDER(cluster -> cluster.network.reordering = 0.3),
-    HEAL(cluster -> cluster.network.heal()),
-    REVIVE(cluster ->
-            cluster.hosts().stream().filter(host -> cluster.world.chance(0.6)).forEach(SimHost::recover)),
-    RECOVER(SimCluster::recover);
+    KILL,
+    POWER_CUT,
+    BLACKOUT,
+    BOUNCE,
+    STOP,
+    WIPE_DISK,
+    DAMAGE_DISK,
+    SLOW_DISK,
+    HANG_DISK,
+    FAIL_SYNC,
+    PAUSE,
+    DRIFT_CLOCK,
+    JUMP_CLOCK,
+    KILL_BROKER,
+    STOP_BROKER,
+    KILL_CLIENT,
+    ISOLATE,
+    DEAFEN,
+    SPLIT,
+    CUT_ONE_WAY,
+    CUT_ONE_LINK,
+    RESET_LINKS,
+    BLACKHOLE_LINKS,
+    LOSE,
+    DUPLICATE,
+    REORDER,
+    RESIZE,
+    MOVE,
+    TRANSFER,
+    VERIFY,
+    TRAP,
+    HEAL,
+    REVIVE,
+    RECOVER;
 
-    @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
-    private final Consumer<SimCluster> action;
-
-    Fault(Consumer<SimCluster> action) {
-        this.action = action;
+    int weight() {
+        return switch (this) {
+            case HEAL, REVIVE, RECOVER, TRAP -> 5;
+            case RESIZE, BOUNCE, ISOLATE -> 2;
+            default -> 1;
+        };
     }
 
-    boolean isRepair() {
-        return compareTo(HEAL) >= 0;
+    /** Returns whether it struck. The operator leaves out what would cost a majority for good. */
+    boolean strike(SimCluster cluster) {
+        World world = cluster.world;
+        SimNetwork network = cluster.network;
+        SimController controller = world.pick(cluster.liveControllers());
+        controller = world.chance(0.5) ? cluster.leader().orElse(controller) : controller;
+        SimHost host = world.chance(0.5) ? controller : world.pick(cluster.hosts());
+        switch (this) {
+            case KILL -> controller.crash(false);
+            case POWER_CUT -> controller.crash(true);
+            case BLACKOUT -> cluster.controllers.forEach(each -> each.crash(true));
+            case BOUNCE -> {
+                controller.crash(false);
+                controller.start();
+            }
+            case STOP -> controller.stop();
+            case WIPE_DISK, DAMAGE_DISK -> {
+                return cluster.operator.replaceDisk(controller, this == DAMAGE_DISK);
+            }
+            case SLOW_DISK -> controller.logWriter.slowdown = world.pick(List.of(10, 50));
+            case HANG_DISK -> controller.logWriter.hung = true;
+            case FAIL_SYNC -> controller.store.failNextWrite(world.chance(0.5));
+            case PAUSE -> host.process.pause();
+            case DRIFT_CLOCK -> host.process.setClockRate(world.pick(List.of(0.25, 0.9, 1.1, 3.0)));
+            case JUMP_CLOCK -> host.process.jumpClocks(world.pick(List.of(-7_200_000, -900, 900, 7_200_000)));
+            case KILL_BROKER -> world.pick(cluster.brokers).crash(world.chance(0.3));
+            case STOP_BROKER -> world.pick(cluster.brokers).stop();
+            case KILL_CLIENT -> world.pick(cluster.clients).crash(false);
+            case ISOLATE -> split(cluster, Set.of(host), true);
+            case DEAFEN -> split(cluster, Set.of(host), false);
+            case SPLIT ->
+                split(
+                        cluster,
+                        cluster.hosts().stream()
+                                .filter(any -> world.chance(0.5))
+                                .collect(Collectors.toSet()),
+                        true);
+            case CUT_ONE_WAY -> network.cut(controller.name, world.pick(cluster.hosts()).name);
+            case CUT_ONE_LINK -> {
+                String other = world.pick(cluster.liveControllers()).name;
+                network.cut(controller.name, other);
+                network.cut(other, controller.name);
+            }
+            case RESET_LINKS -> network.reset(host.name);
+            case BLACKHOLE_LINKS -> network.blackhole(host.name);
+            case LOSE -> network.loss = 0.2;
+            case DUPLICATE -> network.duplication = 0.3;
+            case REORDER -> network.reordering = 0.3;
+            case RESIZE -> {
+                return cluster.operator.resize();
+            }
+            case MOVE -> {
+                return cluster.operator.move(controller);
+            }
+            case TRANSFER -> cluster.operator.transfer();
+            case VERIFY -> cluster.operator.verifyDigests();
+            case TRAP -> cluster.traps.arm(world.pick(List.of(Traps.Moment.values())));
+            case HEAL -> network.heal();
+            case REVIVE ->
+                cluster.hosts().stream().filter(any -> world.chance(0.6)).forEach(SimHost::recover);
+            case RECOVER -> cluster.recover();
+        }
+        return true;
     }
 
-    void strike(SimCluster cluster) {
-        action.accept(cluster);
-    }
-
-    private static SimController controller(SimCluster cluster) {
-        SimController any = cluster.world.pick(cluster.controllers);
-        return cluster.world.chance(0.5) ? cluster.leader().orElse(any) : any;
-    }
-
-    private static SimHost anyHost(SimCluster cluster) {
-        return cluster.world.chance(0.5) ? controller(cluster) : cluster.world.pick(cluster.hosts());
-    }
-
-    private static void split(SimCluster cluster, Set<SimHost> inside, boolean bothWays) {
+    /** Cuts off the hosts inside from the rest. Half the time clients can still reach both sides. */
+    static void split(SimCluster cluster, Set<SimHost> inside, boolean bothWays) {
+        boolean sparesClients = cluster.world.chance(0.5);
         for (SimHost in : inside) {
             for (SimHost out : cluster.hosts()) {
-                if (!inside.contains(out)) {
+                if (!inside.contains(out) && !(sparesClients && out instanceof SimClient)) {
                     cluster.network.cut(out.name, in.name);
                     if (bothWays) {
                         cluster.network.cut(in.name, out.name);
                     }
                 }
             }
-        }
-    }
-
-    /** A wiped voter returns as a learner, so the others must be a majority until it has its vote back. */
-    private static void wipe(SimCluster cluster) {
-        SimController victim = controller(cluster);
-        long keeping = cluster.controllers.stream()
-                .filter(other -> other != victim && other.holdsItsVote(cluster.log))
-                .count();
-        if (keeping > cluster.controllers.size() / 2) {
-            victim.wipe();
         }
     }
 }

@@ -178,7 +178,7 @@ class HostReportsTest {
         long before = cluster.log.lastOffset();
         cluster.start(3);
         cluster.until(() -> cluster.image().inSyncCount(3) == 3001);
-        assertThat(cluster.log.batches().tailMap(before, false).values())
+        assertThat(cluster.log.ledger.batches().tailMap(before, false).values())
                 .filteredOn(batch -> batch.getCause() == Cause.ISR_ALTERED)
                 .hasSizeBetween(1, 4);
     }

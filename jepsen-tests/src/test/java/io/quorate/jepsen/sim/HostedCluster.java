@@ -58,13 +58,13 @@ final class HostedCluster {
                 new Retention(3_600_000, logBytes),
                 300_000,
                 new ControllerSettings(30_000, 500));
-        controller = new SimController(world, network, 1, settings, new RaftChecker(log, 1));
+        controller = new SimController(world, network, 1, settings, new RaftChecker(log, world));
         controller.start();
         var context = new ClientContext(client, new Controllers(List.of(address), null), 10_000);
         calls = new Calls(context, false);
         context.clock().start(calls::tick);
         for (int id = 1; id <= 3; id++) {
-            brokers.add(new SimBroker(world, network, id, List.of(address), log));
+            brokers.add(new SimBroker(world, network, id, () -> List.of(address), log));
             broker(id).host = new RecordingHost();
             start(id);
         }

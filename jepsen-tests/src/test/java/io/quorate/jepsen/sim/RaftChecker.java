@@ -3,84 +3,131 @@ package io.quorate.jepsen.sim;
 import static com.google.common.base.Verify.verify;
 
 import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
+import io.quorate.proto.raft.Vote;
 import io.quorate.raft.Raft;
 import io.quorate.raft.state.LogView;
-import io.quorate.raft.store.MemoryStore;
+import io.quorate.raft.store.Copies;
 import io.quorate.server.core.Node;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Raft's five safety properties (thesis, figure 3.2), checked on a node after each of its steps. */
+/** Raft's five safety properties (thesis, figure 3.2), checked on a node after each of its steps, and the promises that its messages make. */
 final class RaftChecker {
     private record Position(long index, long term) {}
 
     private record Content(Entry entry, long previousTerm) {}
 
+    private record Ballot(Replica voter, long term) {}
+
+    final Copies copies = new Copies();
     private final CommittedLog committed;
-    private final int voters;
-    private final List<MemoryStore> voterDisks = new ArrayList<>();
+    private final World world;
     private final Map<Long, Replica> leaders = new HashMap<>();
     private final Map<Position, Content> contents = new HashMap<>();
+    private final Map<Ballot, Replica> votes = new HashMap<>();
 
     /** For each term, the highest index that was first seen committed in it. */
     private final NavigableMap<Long, Long> committedByTerm = new TreeMap<>();
 
-    RaftChecker(CommittedLog committed, int voters) {
-        this.voters = voters;
+    private long jointTerm;
+
+    RaftChecker(CommittedLog committed, World world) {
         this.committed = committed;
+        this.world = world;
     }
 
-    void addVoterDisk(MemoryStore disk) {
-        voterDisks.add(disk);
-    }
-
-    List<MemoryStore> voterDisks() {
-        return voterDisks;
-    }
-
-    int elections() {
-        return leaders.size();
+    /** Takes each message as it leaves its node. */
+    void sent(PeerMessage message) {
+        boolean standsForElection =
+                message.hasVoteRequest() && message.getVoteRequest().getPreVoteAttempt() == 0;
+        if (standsForElection
+                || (message.getVoteReply().getGranted()
+                        && message.getVoteReply().getPreVoteAttempt() == 0)) {
+            Replica choice = standsForElection ? message.getFrom() : message.getTo();
+            Replica first = votes.putIfAbsent(new Ballot(message.getFrom(), message.getTerm()), choice);
+            verify(
+                    first == null || first.equals(choice),
+                    "Controller %s voted twice in term %s",
+                    message.getFrom().getNodeId(),
+                    message.getTerm());
+            Vote stored = copies.diskOf(message.getFrom()).vote();
+            verify(
+                    stored.getTerm() > message.getTerm()
+                            || (stored.getTerm() == message.getTerm()
+                                    && stored.getVotedFor().equals(choice)),
+                    "A vote left before it was synced");
+        }
     }
 
     Runnable watch(Node node) {
-        var watcher = new Watcher(node.raft());
-        Runnable imageCheck = committed.watch("controller " + node.raft().self().getNodeId(), node.state()::image);
-        return () -> {
-            watcher.check();
-            imageCheck.run();
-        };
+        return new Watcher(node);
     }
 
-    private final class Watcher {
+    private void commit(Entry entry, Raft raft) {
+        copies.checkNewlyCommitted(entry, raft.founding());
+        committed.add(entry);
+        committedByTerm.put(raft.term(), entry.getIndex());
+        Membership membership = entry.getMembership();
+        if (membership.getOutgoingVotersCount() > 0) {
+            jointTerm = entry.getTerm();
+            if (membership.getVotersList().stream().anyMatch(voter -> hasTakenThePlaceOfAnother(voter, membership))) {
+                world.reached.add("a replaced disk");
+            }
+        } else if (entry.hasMembership() && entry.getTerm() != jointTerm) {
+            world.reached.add("a change that another leader finishes");
+        }
+    }
+
+    private static boolean hasTakenThePlaceOfAnother(Member voter, Membership joint) {
+        return joint.getOutgoingVotersList().stream()
+                .anyMatch(old -> old.getAddress().equals(voter.getAddress()) && !old.equals(voter));
+    }
+
+    private final class Watcher implements Runnable {
         private final Raft raft;
         private final LogView log;
+        private final Runnable imageCheck;
 
         /** The term of each entry, as last seen. */
         private final NavigableMap<Long, Long> seen = new TreeMap<>();
 
+        private long seenIndex;
+        private long seenTerm;
         private long ledTerm;
         private Position ledThrough;
         private long checkedCommit;
 
-        Watcher(Raft raft) {
-            this.raft = raft;
+        Watcher(Node node) {
+            this.raft = node.raft();
             this.log = raft.log();
+            this.imageCheck = committed.watch("controller " + raft.self().getNodeId(), node.state()::image);
         }
 
-        void check() {
-            logMatching();
-            stateMachineSafety();
-            if (raft.isLeader()) {
+        @Override
+        public void run() {
+            // A log can change under the same last index only in a new term.
+            boolean changed = log.lastIndex() != seenIndex || log.lastTerm() != seenTerm;
+            seenIndex = log.lastIndex();
+            seenTerm = log.lastTerm();
+            if (changed) {
+                logMatching();
+            }
+            if (log.commitIndex() != checkedCommit) {
+                stateMachineSafety();
+            }
+            if (raft.isLeader() && (changed || ledTerm != raft.term())) {
                 electionSafety();
                 leaderAppendOnly();
                 leaderCompleteness();
             }
+            imageCheck.run();
         }
 
         private void electionSafety() {
@@ -91,7 +138,7 @@ final class RaftChecker {
         private void leaderAppendOnly() {
             verify(ledTerm != raft.term() || holds(ledThrough), "Leader append-only: %s is gone", ledThrough);
             ledTerm = raft.term();
-            ledThrough = new Position(log.lastIndex(), log.termAt(log.lastIndex()));
+            ledThrough = new Position(seenIndex, seenTerm);
         }
 
         /** If equal positions have equal entries after equal terms, then by induction they end equal logs. */
@@ -121,17 +168,11 @@ final class RaftChecker {
 
         private void stateMachineSafety() {
             verify(log.commitIndex() >= checkedCommit, "The commit index fell from %s", checkedCommit);
+            long known = committed.lastIndex();
             for (long index = Math.max(checkedCommit, log.startIndex()) + 1; index <= log.commitIndex(); index++) {
                 Entry entry = entry(index);
                 if (index > committed.lastIndex()) {
-                    long copies = voterDisks.stream()
-                            .filter(disk -> disk.holds(entry))
-                            .map(disk -> disk.self().getNodeId())
-                            .distinct()
-                            .count();
-                    verify(copies > voters / 2, "Entry %s is committed, but synced on %s disks", index, copies);
-                    committed.add(entry);
-                    committedByTerm.put(raft.term(), index);
+                    commit(entry, raft);
                 }
                 verify(
                         entry.equals(committed.entry(index)),
@@ -139,6 +180,10 @@ final class RaftChecker {
                         index);
             }
             checkedCommit = log.commitIndex();
+            if (committed.lastIndex() > known) {
+                copies.checkNoneCanWinWithout(
+                        committed.entry(checkedCommit), raft.roster().inForce());
+            }
         }
 
         private boolean holds(Position position) {

@@ -9,12 +9,14 @@ import io.quorate.broker.host.Host;
 import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The production {@link BrokerNode} on a simulated host. */
 final class SimBroker extends SimHost implements BrokerMemory {
     private static final long CALLBACK_LIMIT_MS = 2000;
 
-    private final BrokerProfile profile;
+    private final int id;
+    private final Supplier<List<Address>> quorum;
     private final CommittedLog log;
     private Remembered remembered = NONE.load();
     BrokerNode node;
@@ -23,16 +25,18 @@ final class SimBroker extends SimHost implements BrokerMemory {
     /** The host of the next start. */
     Host host = new DatalessHost();
 
-    SimBroker(World world, SimNetwork network, int id, List<Address> quorum, CommittedLog log) {
+    SimBroker(World world, SimNetwork network, int id, Supplier<List<Address>> quorum, CommittedLog log) {
         super(world, network, "broker" + id);
-        this.profile = new BrokerProfile(id, new Address(name, 1), "rack" + id % 2, quorum);
+        this.id = id;
+        this.quorum = quorum;
         this.log = log;
     }
 
     @Override
     void launch(Environment environment) {
         hostThread = new SimWorker(world, process, world.pick(List.of(1, 5, 40)));
-        var checked = new CheckedHost(host, log);
+        var profile = new BrokerProfile(id, new Address(name, 1), "rack" + id % 2, quorum.get());
+        var checked = new CheckedHost(id, host, log);
         node = new BrokerNode(profile, this, new Hosting(checked, hostThread, CALLBACK_LIMIT_MS), environment);
         network.listen(process, node.endpoints());
         Runnable checkCache = log.watch(name, node::image);

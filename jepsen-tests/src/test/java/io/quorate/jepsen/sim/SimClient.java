@@ -1,65 +1,40 @@
 package io.quorate.jepsen.sim;
 
+import static com.google.common.base.Verify.verify;
+
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.ClientContext;
 import io.quorate.client.core.Controllers;
-import io.quorate.metadata.ConfigResources;
-import io.quorate.proto.api.AlterConfigs;
+import io.quorate.jepsen.check.Workload;
 import io.quorate.proto.api.AwaitBrokers;
-import io.quorate.proto.api.ConfigEdit;
-import io.quorate.proto.api.CreateTopic;
-import io.quorate.proto.api.DeleteTopic;
-import io.quorate.proto.api.ElectLeaders;
-import io.quorate.proto.api.ListTopics;
-import io.quorate.proto.api.Read;
-import io.quorate.proto.api.ReassignPartition;
-import io.quorate.proto.api.Replicas;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
-import io.quorate.proto.api.TransferLeadership;
-import io.quorate.proto.api.Write;
-import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** The production {@link Calls} on a simulated host, making random calls that contend for a few topic names. */
+/** The production {@link Calls} on a simulated host, making the {@link Workload}'s calls and keeping a watch open. */
 final class SimClient extends SimHost {
-    private static final List<String> TOPICS = List.of("a", "b", "c", "d");
-
-    private final List<Address> quorum;
-    private final int voters;
-    private final CallChecker checker;
-    private final CommittedLog log;
-    final List<SimWatcher> watchers = new ArrayList<>();
+    private final SimCluster cluster;
+    private final Workload workload;
+    private final int meanPauseMs;
     private SimWatcher watcher;
     private Calls calls;
-    private long lastOffset;
-    private int tags;
     boolean busy = true;
 
-    SimClient(
-            World world,
-            SimNetwork network,
-            int id,
-            List<Address> quorum,
-            int voters,
-            CallChecker checker,
-            CommittedLog log) {
-        super(world, network, "client" + id);
-        this.quorum = quorum;
-        this.voters = voters;
-        this.checker = checker;
-        this.log = log;
+    SimClient(SimCluster cluster, int id) {
+        super(cluster.world, cluster.network, "client" + id);
+        this.cluster = cluster;
+        this.workload = new Workload(name, world.random().split());
+        this.meanPauseMs = world.pick(List.of(60, 400, 1500));
     }
 
     @Override
     void launch(Environment environment) {
-        var context =
-                new ClientContext(environment, new Controllers(quorum, null), world.pick(List.of(800, 3000, 10_000)));
-        calls = new Calls(context, world.chance(0.3));
+        var controllers = new Controllers(cluster.operator.addressesToGive(), null);
+        var context = new ClientContext(environment, controllers, world.pick(List.of(800, 3000, 10_000)));
+        calls = new Calls(context, false);
         context.clock().start(calls::tick);
         watcher = null;
         process.execute(this::work);
@@ -71,17 +46,17 @@ final class SimClient extends SimHost {
         done.run();
     }
 
-    boolean hasWatchedItAll() {
-        return watcher != null && watcher.isAtRest();
+    boolean hasWatchedThrough(long offset) {
+        return watcher != null && watcher.hasReached(offset);
     }
 
     /** Writes, and then reads, each until it works. */
     void writeThenRead(Runnable done) {
-        untilItWorks(this::setConfig, () -> untilItWorks(tag -> listTopics(Read.newBuilder()), done));
+        untilItWorks(workload::setClusterTag, () -> untilItWorks(workload::readClusterTag, done));
     }
 
-    private void untilItWorks(Function<String, Request.Builder> request, Runnable done) {
-        process.execute(() -> call(request, reply -> {
+    private void untilItWorks(Supplier<Request> request, Runnable done) {
+        process.execute(() -> call(request.get(), reply -> {
             if (reply.hasFailure()) {
                 untilItWorks(request, done);
             } else {
@@ -90,90 +65,59 @@ final class SimClient extends SimHost {
         }));
     }
 
-    private void work() {
-        if (watcher == null || watcher.ending != null) {
-            watcher = new SimWatcher(world, log, calls, lastOffset);
-            watchers.add(watcher);
+    /** Makes a few calls within that time. Faults do most harm to calls that are under way. */
+    void burst(int withinMs) {
+        for (int left = world.random().nextInt(4); left > 0 && isUp(); left--) {
+            process.schedule(world.random().nextInt(withinMs), this::callAnything);
         }
-        if (!busy || world.chance(0.02)) {
+    }
+
+    private void work() {
+        if (watcher == null || watcher.ended) {
+            watcher = new SimWatcher(world, cluster.log, calls, workload.anyWatch());
+        }
+        if (!busy || world.chance(0.1)) {
             watcher.pause(busy && world.chance(0.4));
         }
         if (busy) {
-            for (int burst = world.chance(0.2) ? world.random().nextInt(12) : 1; burst > 0; burst--) {
-                call(
-                        this::anyRequest,
-                        reply -> lastOffset =
-                                Math.max(lastOffset, reply.getResult().getOffset()));
+            for (int burst = world.chance(0.1) ? world.random().nextInt(12) : 1; burst > 0; burst--) {
+                callAnything();
             }
-            process.schedule(world.random().nextInt(100), this::work);
+            process.schedule(world.random().nextInt(2 * meanPauseMs), this::work);
         }
     }
 
-    private void call(Function<String, Request.Builder> tagged, Consumer<Reply> then) {
-        String tag = name + "-" + ++tags;
-        Request request = tagged.apply(tag).build();
-        calls.submit(request, checker.begin(request, tag).andThen(then));
-    }
-
-    private Request.Builder anyRequest(String tag) {
-        int roll = world.random().nextInt(200);
-        if (roll < 4) {
-            return Request.newBuilder()
-                    .setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(lastOffset));
-        } else if (roll < 8) {
-            Request.Builder dryRun = setConfig(tag);
-            dryRun.getWriteBuilder().setDryRun(true);
-            return dryRun;
-        } else if (roll < 20) {
-            return write(Write.newBuilder().setReassignPartition(anyMove()));
-        } else if (roll < 24) {
-            return write(
-                    Write.newBuilder().setElectLeaders(ElectLeaders.newBuilder().setUnclean(world.chance(0.3))));
-        } else if (roll < 60) {
-            return setConfig(tag);
-        } else if (roll < 105) {
-            return write(Write.newBuilder()
-                    .setCreateTopic(CreateTopic.newBuilder()
-                            .setName(world.pick(TOPICS))
-                            .setPartitions(1 + world.random().nextInt(6))
-                            .setReplicationFactor(1 + world.random().nextInt(3))
-                            .putConfigs(CallChecker.TAG, tag)));
-        } else if (roll < 125) {
-            return write(
-                    Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName(world.pick(TOPICS))));
-        } else if (roll < 175) {
-            return listTopics(Read.newBuilder());
-        } else if (roll < 187) {
-            return listTopics(Read.newBuilder().setAtLeast(lastOffset));
-        } else if (roll < 199) {
-            return listTopics(Read.newBuilder().setStale(true));
+    private void callAnything() {
+        if (world.chance(0.02)) {
+            awaitBrokers(workload.lastOffset());
+        } else {
+            call(workload.next(), workload::learnFrom);
         }
-        return Request.newBuilder()
-                .setTransfer(TransferLeadership.newBuilder()
-                        .setNodeId(1 + world.random().nextInt(voters)));
     }
 
-    private ReassignPartition.Builder anyMove() {
-        var move = ReassignPartition.newBuilder().setTopic(world.pick(TOPICS));
-        return world.chance(0.2)
-                ? move.setCancel(true)
-                : move.setTarget(Replicas.newBuilder()
-                        .addAllBrokers(world.pick(List.of(List.of(1), List.of(3, 2), List.of(2, 1, 3)))));
+    private void call(Request request, Consumer<Reply> then) {
+        // More than a client could know: whatever any node has committed must be seen.
+        cluster.calls.sawCommitted(cluster.log.lastOffset());
+        calls.submit(request, cluster.calls.begin(request).andThen(then).andThen(reply -> {
+            if (reply.hasFailure()) {
+                world.reached.add(reply.getFailure().getReason().name());
+            }
+        }));
     }
 
-    private Request.Builder setConfig(String tag) {
-        return write(Write.newBuilder()
-                .setAlterConfigs(AlterConfigs.newBuilder()
-                        .setResource(ConfigResources.CLUSTER)
-                        .addEdits(
-                                ConfigEdit.newBuilder().setKey(CallChecker.TAG).setValue(tag))));
-    }
-
-    private static Request.Builder write(Write.Builder write) {
-        return Request.newBuilder().setWrite(write);
-    }
-
-    private static Request.Builder listTopics(Read.Builder read) {
-        return Request.newBuilder().setRead(read.setListTopics(ListTopics.getDefaultInstance()));
+    private void awaitBrokers(long offset) {
+        long committedBefore = cluster.log.lastOffset();
+        calls.submit(
+                Request.newBuilder()
+                        .setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(offset))
+                        .build(),
+                reply -> verify(
+                        reply.hasFailure()
+                                || cluster.log.imagesFrom(committedBefore).stream()
+                                        .anyMatch(image -> image.brokers().stream()
+                                                .allMatch(broker ->
+                                                        broker.fenced() || cluster.cacheOffset(broker) >= offset)),
+                        "A live broker had not applied offset %s",
+                        offset));
     }
 }

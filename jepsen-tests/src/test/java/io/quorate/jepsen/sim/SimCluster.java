@@ -1,7 +1,8 @@
 package io.quorate.jepsen.sim;
 
-import com.google.common.collect.Maps;
+import io.quorate.broker.core.BrokerNode;
 import io.quorate.controller.ControllerSettings;
+import io.quorate.jepsen.check.Linearizability;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
@@ -13,12 +14,10 @@ import io.quorate.raft.state.Timing;
 import io.quorate.server.core.NodeSettings;
 import io.quorate.server.core.calls.CallLimits;
 import io.quorate.server.core.state.Retention;
-import io.quorate.transport.Address;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,46 +31,50 @@ final class SimCluster {
     final SimNetwork network;
     final NodeSettings settings;
     final CommittedLog log = new CommittedLog();
+    final Linearizability calls = new Linearizability(log.ledger, log.leaders);
     final RaftChecker raftChecker;
-    final CallChecker callChecker = new CallChecker(log, this::cacheOffset);
+    final SimOperator operator;
+    final Traps traps = new Traps(this);
+
+    /** All that there have been, in order of their first start. */
     final List<SimController> controllers = new ArrayList<>();
+
     final List<SimBroker> brokers = new ArrayList<>();
     final List<SimClient> clients = new ArrayList<>();
+    boolean underFaults = true;
 
     SimCluster(long seed, int voters) {
         world = new World(seed);
-        raftChecker = new RaftChecker(log, voters);
+        raftChecker = new RaftChecker(log, world);
         network = new SimNetwork(world);
-        var addresses = new TreeMap<Integer, Address>();
-        IntStream.rangeClosed(1, voters).forEach(id -> addresses.put(id, new Address("controller" + id, 1)));
-        settings = anySettings(addresses);
-        List<Address> all = List.copyOf(addresses.values());
+        network.wiretap = message -> {
+            raftChecker.sent(message);
+            traps.sent(message);
+        };
+        var addresses = new TreeMap<Integer, String>();
+        IntStream.rangeClosed(1, voters).forEach(id -> addresses.put(id, "controller" + id + ":1"));
+        String clusterId = world.chance(0.5) ? "" : "simulated";
+        settings = anySettings(Charter.toFound(1, addresses, clusterId));
         for (int id = 1; id <= voters; id++) {
             controllers.add(new SimController(
-                    world,
-                    network,
-                    id,
-                    settings.with(Charter.toFound(
-                            id, settings.charter().voters(), settings.charter().clusterId())),
-                    raftChecker));
+                    world, network, id, settings.with(Charter.toFound(id, addresses, clusterId)), raftChecker));
         }
+        operator = new SimOperator(this);
         for (int id = 1; id <= BROKERS; id++) {
-            brokers.add(new SimBroker(world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), log));
+            brokers.add(new SimBroker(world, network, id, operator::addressesToGive, log));
         }
         for (int id = 1; id <= CLIENTS; id++) {
-            clients.add(new SimClient(
-                    world, network, id, world.chance(0.5) ? all : List.of(world.pick(all)), voters, callChecker, log));
+            clients.add(new SimClient(this, id));
         }
     }
 
     /** Often with tiny limits, so that the paths that production seldom takes are common here. */
-    private NodeSettings anySettings(SortedMap<Integer, Address> voters) {
+    private NodeSettings anySettings(Charter charter) {
         return new NodeSettings(
-                Charter.toFound(
-                        1, Maps.transformValues(voters, Address::toString), world.chance(0.5) ? "" : "simulated"),
+                charter,
                 "simulated",
                 FormatLevel.HIGHEST,
-                new Timing(world.pick(List.of(250, 500))),
+                new Timing(world.pick(List.of(250, 500, 1000))),
                 new Limits(
                         world.pick(List.of(1, 600, 1 << 20)),
                         world.pick(List.of(1500, 1 << 20)),
@@ -81,13 +84,17 @@ final class SimCluster {
                         1 << 20,
                         world.pick(List.of(400, 1 << 20)),
                         world.pick(List.of(1500, 1 << 20))),
-                new Retention(world.pick(List.of(500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))),
-                world.pick(List.of(700, 300_000)),
+                new Retention(world.pick(List.of(1500, 3_600_000)), world.pick(List.of(2000, 20_000, 1 << 30))),
+                world.pick(List.of(3000, 300_000)),
                 new ControllerSettings(world.pick(List.of(2000, 9000)), 500, world.pick(List.of(2, 10_000))));
     }
 
+    List<SimController> liveControllers() {
+        return controllers.stream().filter(controller -> !controller.retired).toList();
+    }
+
     List<SimHost> hosts() {
-        return Stream.of(controllers, brokers, clients)
+        return Stream.of(liveControllers(), brokers, clients)
                 .<SimHost>flatMap(List::stream)
                 .toList();
     }
@@ -100,7 +107,7 @@ final class SimCluster {
     }
 
     /** How far that incarnation of a broker has got, or has left it to its successor to get. */
-    private long cacheOffset(Broker broker) {
+    long cacheOffset(Broker broker) {
         SimBroker host = brokers.get(broker.id() - 1);
         Broker own = host.node.image().broker(broker.id());
         return own != null && own.epoch() == broker.epoch() && host.node.isServing()
@@ -113,27 +120,28 @@ final class SimCluster {
         hosts().forEach(SimHost::recover);
     }
 
-    /** What still keeps the cluster from being whole and at rest, or null. */
-    String unsettled() {
-        MetadataImage image = log.imageAt(log.lastOffset());
-        for (SimController controller : controllers) {
-            if (controller.node.state().image().offset() != image.offset()) {
-                return controller.name + " is behind";
-            }
-            if (!controller.holdsItsVote(log)) {
-                return controller.name + " has no vote";
+    /** What still keeps the cluster from being whole, with everybody at or past that offset, or null. */
+    String unsettled(long offset) {
+        if (!operator.isSettled()) {
+            return "a change of voters is under way";
+        }
+        for (SimController voter : operator.voters()) {
+            if (!voter.isUp() || voter.node.state().image().offset() < offset || !operator.holdsItsVote(voter)) {
+                return voter.name + " is behind, or has no vote";
             }
         }
+        MetadataImage image = log.imageAt(log.lastOffset());
         for (int id = 1; id <= BROKERS; id++) {
             Broker broker = image.broker(id);
+            BrokerNode node = brokers.get(id - 1).node;
             if (broker == null
                     || !broker.active()
-                    || !brokers.get(id - 1).node.isServing()
-                    || brokers.get(id - 1).node.image().offset() != image.offset()) {
+                    || !node.isServing()
+                    || node.image().offset() < offset) {
                 return "broker" + id + " is behind or not active: " + broker;
             }
         }
-        if (!clients.stream().allMatch(SimClient::hasWatchedItAll)) {
+        if (!clients.stream().allMatch(client -> client.hasWatchedThrough(offset))) {
             return "a watcher is behind";
         }
         for (Topic topic : image.topics()) {

@@ -1,10 +1,9 @@
 package io.quorate.jepsen.sim;
 
-import io.quorate.proto.raft.Member;
-import io.quorate.proto.raft.Membership;
-import io.quorate.proto.raft.Replica;
+import static com.google.common.base.Verify.verify;
+
 import io.quorate.raft.store.MemoryStore;
-import io.quorate.raft.store.StoredState;
+import io.quorate.raft.store.StoreException;
 import io.quorate.server.core.Disk;
 import io.quorate.server.core.Node;
 import io.quorate.server.core.NodeSettings;
@@ -14,14 +13,16 @@ import java.util.List;
 
 /** The production {@link Node} on a simulated host. */
 final class SimController extends SimHost {
-    private final int nodeId;
-    NodeSettings settings;
     private final RaftChecker checker;
     private final int diskMs;
+    final int nodeId;
+    NodeSettings settings;
     MemoryStore store;
     Node node;
     SimWorker logWriter;
-    boolean wiped;
+
+    /** It has been removed from the quorum, or its disk has gone to another host. */
+    boolean retired;
 
     SimController(World world, SimNetwork network, int nodeId, NodeSettings settings, RaftChecker checker) {
         super(world, network, Address.parse(settings.charter().address()).host());
@@ -29,45 +30,52 @@ final class SimController extends SimHost {
         this.settings = settings;
         this.checker = checker;
         this.diskMs = world.pick(List.of(1, 3, 12));
-        this.store = new MemoryStore(nodeId, world.random().nextLong());
-        checker.addVoterDisk(store);
+        insertBlankDisk();
+    }
+
+    String address() {
+        return settings.charter().address();
     }
 
     boolean leads() {
         return isUp() && node.raft().isLeader();
     }
 
-    void wipe() {
-        crash(true);
+    void insertBlankDisk() {
         store = new MemoryStore(nodeId, world.random().nextLong());
-        wiped = true;
-        checker.addVoterDisk(store);
-    }
-
-    /** Whether the present disk is a voter for good, as far as the committed log goes. */
-    boolean holdsItsVote(CommittedLog log) {
-        StoredState stored = store.recovered();
-        Membership changed = log.membership();
-        return stored.founding() != null
-                && (changed == null
-                        ? !wiped
-                        : isAmong(changed.getVotersList(), stored.self())
-                                && (changed.getOutgoingVotersCount() == 0
-                                        || isAmong(changed.getOutgoingVotersList(), stored.self())));
-    }
-
-    private static boolean isAmong(List<Member> members, Replica replica) {
-        return members.stream().anyMatch(member -> member.getReplica().equals(replica));
+        checker.copies.addDisk(store);
     }
 
     @Override
     void launch(Environment environment) {
         store.reopen();
+        String conflict = settings.charter().conflictWith(store.recovered());
+        verify(conflict == null, "%s would refuse to start: %s", name, conflict);
         logWriter = new SimWorker(world, process, diskMs);
         node = new Node(settings, environment, new Disk(store, logWriter, new SimWorker(world, process, 30)));
         network.listen(process, node.endpoints());
         process.afterEachStep(checker.watch(node));
-        process.execute(() -> node.start(current -> {}, () -> crash(false)));
+        process.onHalt = this::halt;
+        process.execute(() -> node.start(current -> {}, this::leave));
+    }
+
+    private void halt(RuntimeException cause) {
+        // A blank node whose place has been given away is turned away.
+        boolean expected = cause instanceof StoreException
+                ? store.hasFailed()
+                : node.raft().founding() == null;
+        if (!expected || store.isCondemned()) {
+            throw cause;
+        }
+        world.reached.add(cause instanceof StoreException ? "a halt on a failed sync" : "a blank node turned away");
+        crash(false);
+    }
+
+    private void leave() {
+        verify(checker.copies.membership().getRemovedList().contains(store.self()), "%s left unasked", name);
+        world.reached.add("a removed node that stops");
+        retired = true;
+        crash(false);
     }
 
     @Override
@@ -87,5 +95,6 @@ final class SimController extends SimHost {
     void recover() {
         super.recover();
         logWriter.hung = false;
+        logWriter.slowdown = 1;
     }
 }

@@ -47,6 +47,7 @@ abstract class SimHost {
 
     void recover() {
         start();
+        process.setClockRate(1);
         process.resume();
     }
 }

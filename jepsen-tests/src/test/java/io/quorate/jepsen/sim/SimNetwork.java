@@ -1,15 +1,19 @@
 package io.quorate.jepsen.sim;
 
+import com.google.protobuf.MessageLite;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.Principals;
+import io.quorate.proto.peer.PeerFrame;
 import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.proto.raft.PeerMessage;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
 import io.quorate.transport.Endpoint;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Link;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Links that behave as TCP's do: in order, held up by a partition, and broken by a crash. Raft's own messages are also
@@ -26,7 +31,7 @@ final class SimNetwork {
     /** How long it takes to find out that the other end has vanished. */
     private static final long KEEPALIVE_MS = 8000;
 
-    private static final long RETRANSMIT_MS = 20;
+    private static final int RETRANSMIT_MS = 200;
 
     private record Server(SimProcess process, List<Endpoint<?, ?>> endpoints) {}
 
@@ -38,6 +43,11 @@ final class SimNetwork {
     private final Map<String, Server> servers = new HashMap<>();
     private final Set<Direction> cuts = new HashSet<>();
     private final Set<End<?, ?>> open = new LinkedHashSet<>();
+    private final List<End<?, ?>> heldUp = new ArrayList<>();
+
+    /** Takes each of Raft's messages as it is sent. */
+    Consumer<PeerMessage> wiretap = message -> {};
+
     double loss;
     double duplication;
     double reordering;
@@ -68,6 +78,8 @@ final class SimNetwork {
 
     void heal() {
         cuts.clear();
+        heldUp.forEach(end -> world.after(world.random().nextInt(RETRANSMIT_MS), end::pump));
+        heldUp.clear();
         loss = 0;
         duplication = 0;
         reordering = 0;
@@ -98,12 +110,17 @@ final class SimNetwork {
         }
     }
 
+    void closeLinksOf(SimProcess process) {
+        open.stream().filter(end -> end.process == process).toList().forEach(end -> end.close(Status.CANCELLED));
+    }
+
     private List<End<?, ?>> endsOn(String host) {
         return open.stream().filter(end -> end.host.equals(host)).toList();
     }
 
     private <Q, R> Link<Q> connect(
             SimProcess process, String host, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
+        process.acquaintance.dialled(host);
         var dialling = new End<Q, R>(process.host(), method.equals(PeerGrpc.getSendMethod()));
         var accepting = new End<R, Q>(host, false);
         dialling.other = accepting;
@@ -167,6 +184,7 @@ final class SimNetwork {
 
         @Override
         public void send(S message) {
+            observe(message);
             if (closed || (unreliable && world.chance(loss))) {
                 return;
             }
@@ -181,11 +199,24 @@ final class SimNetwork {
             transmit(
                     0,
                     () -> other.inOrder(() -> {
+                        other.process.acquaintance.heard(message);
                         other.listener.onMessage(message);
                         if (unread-- == window()) {
                             world.after(0, () -> tell(() -> listener.onWritable()));
                         }
                     }));
+        }
+
+        private void observe(S message) {
+            if (message instanceof PeerFrame frame && frame.hasMessage()) {
+                wiretap.accept(frame.getMessage());
+            }
+            if (world.trace != null) {
+                world.trace
+                        .putLong(world.nowMs())
+                        .putUnencodedChars(host + other.host)
+                        .putBytes(((MessageLite) message).toByteArray());
+            }
         }
 
         @Override
@@ -266,7 +297,7 @@ final class SimNetwork {
                 return;
             }
             if (isCut()) {
-                world.after(RETRANSMIT_MS, this::pump);
+                heldUp.add(this);
                 return;
             }
             while (!sent.isEmpty() && sent.element().dueMs() <= world.nowMs()) {

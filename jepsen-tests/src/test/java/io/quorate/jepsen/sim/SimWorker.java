@@ -11,6 +11,7 @@ final class SimWorker implements Executor {
     private final int usualMs;
     private final Queue<Runnable> work = new ArrayDeque<>();
     boolean hung;
+    int slowdown = 1;
 
     SimWorker(World world, SimProcess process, int usualMs) {
         this.world = world;
@@ -26,15 +27,19 @@ final class SimWorker implements Executor {
         }
     }
 
-    /** The write under way at a crash may have reached the disk, with nobody left to hear of it. */
+    /** The write under way at a crash may have reached the disk, with nobody left to hear of it. A torn one is a lost one. */
     void crashed() {
-        if (!work.isEmpty() && world.chance(0.3)) {
-            work.remove().run();
+        if (!work.isEmpty()) {
+            boolean landed = world.chance(0.3);
+            world.reached.add(landed ? "a write that landed unseen" : "a lost write");
+            if (landed) {
+                work.remove().run();
+            }
         }
     }
 
     private void finishLater() {
-        world.after(hung ? 10 : world.latencyMs(usualMs), () -> {
+        world.after(hung ? 50 : world.latencyMs(usualMs * slowdown), () -> {
             if (!process.isAlive()) {
                 return;
             }

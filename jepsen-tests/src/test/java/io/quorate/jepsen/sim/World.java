@@ -2,22 +2,38 @@ package io.quorate.jepsen.sim;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.hash.Hasher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.HashSet;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 
 /** Simulated time, and the one queue of everything that is going to happen. */
 final class World {
-    private record Event(long atMs, long order, Runnable action) {}
+    /** The queue is a ring with a slot for each millisecond, which is longer than any delay. */
+    private static final int SLOTS = 1 << 15;
 
-    private final Queue<Event> events = new PriorityQueue<>(
-            (a, b) -> a.atMs() != b.atMs() ? Long.compare(a.atMs(), b.atMs()) : Long.compare(a.order(), b.order()));
+    private static final class Event {
+        final Runnable action;
+        Event next;
+
+        Event(Runnable action) {
+            this.action = action;
+        }
+    }
+
+    private final Event[] firsts = new Event[SLOTS];
+    private final Event[] lasts = new Event[SLOTS];
     private final SplittableRandom random;
     private long nowMs;
-    private long scheduled;
+
+    /** The rare paths that this run has taken, and the faults that have struck. */
+    final Set<String> reached = new HashSet<>();
+
+    /** If set, it takes every message with its time and its ends. */
+    Hasher trace;
 
     World(long seed) {
         random = new SplittableRandom(seed);
@@ -31,13 +47,8 @@ final class World {
         return random;
     }
 
-    /** How many events there have been. Two runs that differ anywhere soon differ here. */
-    long eventCount() {
-        return scheduled;
-    }
-
     boolean chance(double probability) {
-        return random.nextDouble() < probability;
+        return probability > 0 && random.nextDouble() < probability;
     }
 
     <T> T pick(List<T> choices) {
@@ -50,21 +61,39 @@ final class World {
     }
 
     void after(long delayMs, Runnable action) {
-        events.add(new Event(nowMs + delayMs, scheduled++, action));
+        verify(delayMs < SLOTS, "a delay of %s ms", delayMs);
+        int slot = (int) ((nowMs + delayMs) % SLOTS);
+        var event = new Event(action);
+        if (firsts[slot] == null) {
+            firsts[slot] = event;
+        } else {
+            lasts[slot].next = event;
+        }
+        lasts[slot] = event;
     }
 
     void runFor(long durationMs) {
-        runUntil(() -> false, durationMs);
+        for (long endMs = nowMs + durationMs; nowMs < endMs; nowMs++) {
+            int slot = (int) (nowMs % SLOTS);
+            for (int burst = 0; firsts[slot] != null; burst++) {
+                verify(burst < 1_000_000, "time stands still: some task keeps asking for itself");
+                Event event = firsts[slot];
+                firsts[slot] = event.next;
+                event.action.run();
+            }
+            lasts[slot] = null;
+        }
     }
 
     /** Runs until the condition holds at some instant, for at most that long, and returns whether it did. */
     @CanIgnoreReturnValue
     boolean runUntil(BooleanSupplier condition, long limitMs) {
-        for (long endMs = nowMs + limitMs; nowMs < endMs; nowMs++) {
-            for (int burst = 0; !events.isEmpty() && events.element().atMs() <= nowMs; burst++) {
-                verify(burst < 1_000_000, "time stands still: some task keeps asking for itself");
-                events.remove().action().run();
-            }
+        return runUntil(condition, limitMs, 1);
+    }
+
+    boolean runUntil(BooleanSupplier condition, long limitMs, int lookEveryMs) {
+        for (long endMs = nowMs + limitMs; nowMs < endMs; ) {
+            runFor(lookEveryMs);
             if (condition.getAsBoolean()) {
                 return true;
             }

@@ -11,6 +11,8 @@ public interface LogView {
 
     long lastIndex();
 
+    long lastTerm();
+
     long commitIndex();
 
     /** The term of an index from {@link #startIndex} through {@link #lastIndex}. */

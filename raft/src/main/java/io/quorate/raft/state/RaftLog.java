@@ -103,6 +103,7 @@ public final class RaftLog implements LogView {
         return tail.lastIndex();
     }
 
+    @Override
     public long lastTerm() {
         return lastTerm;
     }

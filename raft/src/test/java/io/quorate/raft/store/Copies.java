@@ -6,20 +6,28 @@ import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Member;
 import io.quorate.proto.raft.Membership;
-import java.util.ArrayList;
+import io.quorate.proto.raft.Replica;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** Checks that what is committed lies on enough disks. It counts them by itself, from the committed entries alone. */
 public final class Copies {
-    private final List<MemoryStore> disks = new ArrayList<>();
+    private final Map<Replica, MemoryStore> disks = new LinkedHashMap<>();
     private Membership membership;
 
     public void addDisk(MemoryStore disk) {
-        disks.add(disk);
+        disks.put(disk.self(), disk);
     }
 
-    public List<MemoryStore> disks() {
-        return disks;
+    public Collection<MemoryStore> disks() {
+        return disks.values();
+    }
+
+    public MemoryStore diskOf(Replica replica) {
+        return disks.get(replica);
     }
 
     /** Null until something is committed. */
@@ -45,15 +53,29 @@ public final class Copies {
                 entry.getIndex());
     }
 
-    private boolean isOnMajority(Entry entry, List<Member> voters) {
-        int copies = 0;
-        for (MemoryStore disk : disks) {
-            copies += disk.holds(entry)
-                            && voters.stream()
-                                    .anyMatch(voter -> voter.getReplica().equals(disk.self()))
-                    ? 1
-                    : 0;
+    /** Being on a majority is not enough (thesis, figure 3.7): no voter that lacks the entry may be able to win an election. */
+    public void checkNoneCanWinWithout(Entry entry, Membership voters) {
+        for (Member candidate : voters.getVotersList()) {
+            MemoryStore disk = diskOf(candidate.getReplica());
+            verify(
+                    disk.holds(entry)
+                            || voters.getOutgoingVotersCount() > 0
+                            || !isMajority(voters.getVotersList(), disk::isAtLeastAsNewAs),
+                    "Entry %s is committed, but controller %s could be elected without it",
+                    entry.getIndex(),
+                    candidate.getReplica().getNodeId());
         }
-        return copies > voters.size() / 2;
+    }
+
+    private boolean isOnMajority(Entry entry, List<Member> voters) {
+        return isMajority(voters, disk -> disk.holds(entry));
+    }
+
+    private boolean isMajority(List<Member> voters, Predicate<MemoryStore> counts) {
+        int count = 0;
+        for (Member voter : voters) {
+            count += counts.test(diskOf(voter.getReplica())) ? 1 : 0;
+        }
+        return count > voters.size() / 2;
     }
 }

@@ -33,6 +33,10 @@ public final class MemoryStore implements RaftStore {
     private long commitIndex;
     private long startIndex;
     private boolean condemned;
+    private boolean failing;
+    private boolean failedWriteLands;
+    private boolean failed;
+    private int trims;
     private int installs;
     private int truncations;
 
@@ -44,6 +48,7 @@ public final class MemoryStore implements RaftStore {
     }
 
     public void reopen() {
+        failed = false;
         staged.clear();
         files.keySet().removeIf(index -> snapshots.stream().noneMatch(kept -> kept.getIndex() == index));
     }
@@ -74,6 +79,39 @@ public final class MemoryStore implements RaftStore {
     @Override
     public void condemn(String finding) {
         condemned = true;
+    }
+
+    public boolean isFounded() {
+        return founding != null;
+    }
+
+    public Vote vote() {
+        return vote;
+    }
+
+    /** Has the next write report a failure, with or without having reached the disk. */
+    public void failNextWrite(boolean lands) {
+        failing = true;
+        failedWriteLands = lands;
+    }
+
+    public boolean hasFailed() {
+        return failed;
+    }
+
+    /** Compares logs as a voter does. */
+    boolean isAtLeastAsNewAs(MemoryStore other) {
+        return lastTerm() != other.lastTerm() ? lastTerm() > other.lastTerm() : lastIndex() >= other.lastIndex();
+    }
+
+    private long lastTerm() {
+        return !entries.isEmpty()
+                ? entries.lastEntry().getValue().getTerm()
+                : startIndex == 0 ? 0 : snapshots.get(0).getTerm();
+    }
+
+    public int trims() {
+        return trims;
     }
 
     public int installs() {
@@ -107,7 +145,14 @@ public final class MemoryStore implements RaftStore {
 
     @Override
     public void write(List<StoreChange> changes) {
-        changes.forEach(this::apply);
+        if (!failed && (!failing || failedWriteLands)) {
+            changes.forEach(this::apply);
+        }
+        failed |= failing;
+        failing = false;
+        if (failed) {
+            throw new StoreException("The sync failed.");
+        }
     }
 
     private void apply(StoreChange change) {
@@ -128,6 +173,7 @@ public final class MemoryStore implements RaftStore {
         } else if (change instanceof StoreChange.TrimTo trim) {
             verify(snapshots.contains(trim.snapshot()));
             startAfter(trim.snapshot().getIndex());
+            trims++;
         } else if (change instanceof StoreChange.StageChunk stage) {
             staged.subList(stage.chunk() == 0 ? 0 : staged.size(), staged.size())
                     .clear();
