@@ -30,10 +30,10 @@ class CertsCreateTest {
 
     @Test
     void makesOneCaAndPrivateDirectoriesThatLoad() throws IOException {
-        assertThat(create("--name c1 --role controller").out()).contains("Made a CA", "localhost 127.0.0.1");
+        assertThat(create("--name c1 --role controller").out()).contains("new CA", "localhost 127.0.0.1");
         assertThat(create("--name alice").out())
                 .contains("User:alice, role user")
-                .doesNotContain("Made a CA");
+                .doesNotContain("new CA");
         assertThat(Tls.fromDirectory(dir.resolve("c1")).principal().getRole()).isEqualTo(Role.CONTROLLER);
         assertThat(dir.resolve("alice/ca.crt")).hasSameTextualContentAs(dir.resolve("c1/ca.crt"));
         try (Stream<Path> made = Files.walk(dir)) {

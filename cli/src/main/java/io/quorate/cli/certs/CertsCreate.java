@@ -158,7 +158,7 @@ final class CertsCreate implements Runnable {
         } else {
             if (madeAuthority) {
                 out.println(
-                        Text.escape("Made a CA in %s. Whoever has its ca.key can make an admin.".formatted(directory)));
+                        Text.escape("The new CA is in %s. Whoever has its ca.key can make an admin.".formatted(directory)));
             }
             out.println(Text.escape("%s %s: User:%s, role %s%s, valid until %s."
                     .formatted(
