@@ -9,6 +9,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.epoll.EpollChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.quorate.proto.api.Principal.Role;
 import io.quorate.transport.Address;
@@ -74,6 +75,8 @@ final class GrpcDialer implements Dialer {
                     .disableRetry()
                     .flowControlWindow(Tuning.WINDOW_BYTES)
                     .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+                    // Older gRPC sets this with keep-alive even on a socket that lacks it, and Netty warns on each dial.
+                    .withOption(EpollChannelOption.TCP_USER_TIMEOUT, null)
                     .build();
             this.call = channel.newCall(method, CallOptions.DEFAULT);
             this.sendsOneMessage = method.getType().clientSendsOneMessage();
