@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -155,7 +156,8 @@ public final class QuorateBroker implements AutoCloseable {
         if (directory == null) {
             return;
         }
-        if (Uninterruptibles.awaitTerminationUninterruptibly(hostThread, INTERRUPT_GRACE)) {
+        if (Uninterruptibles.awaitTerminationUninterruptibly(
+                hostThread, INTERRUPT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
             directory.close();
         } else {
             // A callback that ignores its interrupt may still be writing, so no other broker may open the directory

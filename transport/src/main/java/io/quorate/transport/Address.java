@@ -40,10 +40,7 @@ public record Address(String host, int port) {
 
     /** Reads one or more addresses with commas between them. */
     public static List<Address> parseList(String text) {
-        List<Address> addresses = Splitter.on(',')
-                .trimResults()
-                .omitEmptyStrings()
-                .splitToStream(text)
+        List<Address> addresses = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text).stream()
                 .map(Address::parse)
                 .toList();
         checkArgument(!addresses.isEmpty(), "No address is given. Write HOST:PORT, such as 127.0.0.1:9190.");
