@@ -157,8 +157,8 @@ final class CertsCreate implements Runnable {
                     out);
         } else {
             if (madeAuthority) {
-                out.println(
-                        Text.escape("The new CA is in %s. Whoever has its ca.key can make an admin.".formatted(directory)));
+                out.println(Text.escape(
+                        "The new CA is in %s. Whoever has its ca.key can make an admin.".formatted(directory)));
             }
             out.println(Text.escape("%s %s: User:%s, role %s%s, valid until %s."
                     .formatted(

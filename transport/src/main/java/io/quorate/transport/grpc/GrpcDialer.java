@@ -75,7 +75,8 @@ final class GrpcDialer implements Dialer {
                     .disableRetry()
                     .flowControlWindow(Tuning.WINDOW_BYTES)
                     .keepAliveTime(Tuning.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
-                    // Older gRPC sets this with keep-alive even on a socket that lacks it, and Netty warns on each dial.
+                    // Older gRPC sets this with keep-alive even on a socket that lacks it, and Netty warns on each
+                    // dial.
                     .withOption(EpollChannelOption.TCP_USER_TIMEOUT, null)
                     .build();
             this.call = channel.newCall(method, CallOptions.DEFAULT);
