@@ -1,7 +1,6 @@
 package io.quorate.broker;
 
 import static com.google.common.base.Verify.verifyNotNull;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SYNC;
@@ -10,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import io.quorate.broker.core.BrokerMemory;
 import io.quorate.broker.host.PartitionId;
 import io.quorate.metadata.Uuids;
@@ -110,11 +110,12 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
                         .map(id -> Uuids.toProto(UUID.fromString(id)))
                         .toList(),
                 cleanEpoch < 0 ? OptionalLong.empty() : OptionalLong.of(cleanEpoch),
-                items(stored, "orphans").map(PartitionId::parse).collect(toImmutableSet()));
+                ImmutableSet.copyOf(
+                        items(stored, "orphans").map(PartitionId::parse).iterator()));
     }
 
     private static Stream<String> items(Properties stored, String key) {
-        return Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(stored.getProperty(key, ""));
+        return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(stored.getProperty(key, "")).stream();
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.quorate.broker.core;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
+import com.google.common.collect.ImmutableSet;
 import io.quorate.broker.core.BrokerMemory.Remembered;
 import io.quorate.broker.host.PartitionId;
 import io.quorate.client.core.Lineage;
@@ -65,9 +64,10 @@ final class Custody {
         if (restored || (!remembered.orphans().isEmpty() && news.concernsTopics())) {
             save(
                     lineage,
-                    Stream.concat(remembered.orphans().stream(), restored ? held.get() : Stream.empty())
-                            .filter(id -> !Briefer.isAssigned(image, id, brokerId))
-                            .collect(toImmutableSet()));
+                    ImmutableSet.copyOf(
+                            Stream.concat(remembered.orphans().stream(), restored ? held.get() : Stream.empty())
+                                    .filter(id -> !Briefer.isAssigned(image, id, brokerId))
+                                    .iterator()));
         }
         return remembered.orphans();
     }

@@ -46,7 +46,7 @@ final class PartitionStates {
                 partition.partitionEpoch(),
                 replicaLists.computeIfAbsent(
                         partition.replicas(),
-                        ids -> ids.stream().mapToObj(this::replica).toList()),
+                        ids -> ids.asList().stream().map(this::replica).toList()),
                 partition.isr().asList(),
                 rules.minInSync(partition.replicas()),
                 partition.recovering());
