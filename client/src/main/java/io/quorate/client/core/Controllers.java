@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.Address;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What a client knows of its quorum: where the controllers are, which history they keep, and how far it has got. */
 public final class Controllers {
     private final List<Address> named;
+    private final Set<Address> departed = new HashSet<>();
     private Map<Integer, String> advertised = Map.of();
     private long advertisedVersion;
     private Map<Integer, Address> learned = Map.of();
@@ -42,8 +44,9 @@ public final class Controllers {
                 && lineage.supersedes(Lineage.of(status));
     }
 
+    /** The addresses that were given or, once all of those have left the quorum, any. */
     List<Address> named() {
-        return named;
+        return departed.containsAll(named) ? List.copyOf(all()) : named;
     }
 
     Set<Address> all() {
@@ -89,7 +92,9 @@ public final class Controllers {
         if (status.getControllersVersion() >= advertisedVersion && !advertised.equals(status.getControllersMap())) {
             advertised = status.getControllersMap();
             advertisedVersion = status.getControllersVersion();
+            named.stream().filter(learned::containsValue).forEach(departed::add);
             learned = new TreeMap<>(Maps.transformValues(advertised, Address::parse));
+            departed.removeIf(learned::containsValue);
         }
         return null;
     }

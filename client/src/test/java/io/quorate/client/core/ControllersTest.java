@@ -57,6 +57,26 @@ class ControllersTest {
         assertThat(controllers.history().getFoundingId()).isEqualTo(id(1));
     }
 
+    @Test
+    void looksBeyondTheNamedAddressesOnlyWhileAllOfThemHaveLeftTheQuorum() {
+        assertThat(controllers.learn(status(1, 1).putControllers(1, "alias:1").build()))
+                .isNull();
+        assertThat(controllers.named()).containsExactly(named);
+
+        assertThat(controllers.learn(status(1, 2).putControllers(1, "named:1").build()))
+                .isNull();
+        assertThat(controllers.learn(status(1, 3).putControllers(2, "other:1").build()))
+                .isNull();
+        assertThat(controllers.named()).containsExactly(named, new Address("other", 1));
+
+        assertThat(controllers.learn(status(1, 4)
+                        .putControllers(1, "named:1")
+                        .putControllers(2, "other:1")
+                        .build()))
+                .isNull();
+        assertThat(controllers.named()).containsExactly(named);
+    }
+
     private static NodeStatus.Builder status(int founding, long offset, int... ancestors) {
         var status = NodeStatus.newBuilder()
                 .setOffset(offset)
