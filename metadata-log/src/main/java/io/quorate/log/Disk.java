@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** File steps that outlast a power cut. */
 final class Disk {
+    private static final int SMALL_BYTES = 16 << 10;
+
     private Disk() {}
 
     /** Creates the directory and any missing parents, for their owner alone, with their names synced. */
@@ -43,6 +46,13 @@ final class Disk {
     static void sync(Path fileOrDirectory) throws IOException {
         try (var channel = FileChannel.open(fileOrDirectory, READ)) {
             channel.force(true);
+        }
+    }
+
+    /** The first few kilobytes, which are all of a small file unless damage has made it grow. */
+    static byte[] readSmall(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(SMALL_BYTES);
         }
     }
 

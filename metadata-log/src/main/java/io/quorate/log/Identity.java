@@ -6,7 +6,6 @@ import com.google.common.hash.Hashing;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.raft.Replica;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
@@ -21,15 +20,15 @@ record Identity(int nodeId, UUID directoryId) {
     private static final Pattern ID_LINES = Pattern.compile("(?m)^node\\.id=(\\d+)\ndirectory\\.id=(.+)$");
 
     static Identity read(Path file) throws IOException {
-        byte[] content = Files.readAllBytes(file);
+        byte[] content = Disk.readSmall(file);
         String text = new String(content, ISO_8859_1);
         // The format comes before the checksum, so that a newer directory is never called damaged and thrown away.
         Matcher format = FORMAT_LINE.matcher(text);
         if (format.find() && Integer.parseInt(format.group(1)) > FORMAT) {
             throw new UnusableDirectoryException(
                     Objects.requireNonNull(file.getParent()),
-                    "has format %s, and this version of Quorate reads only format %d"
-                            .formatted(format.group(1), FORMAT),
+                    "has format %s in its %s, and this version of Quorate reads only format %d"
+                            .formatted(format.group(1), file.getFileName(), FORMAT),
                     "Run the version that wrote it, or a newer one");
         }
         Matcher ids = ID_LINES.matcher(text);

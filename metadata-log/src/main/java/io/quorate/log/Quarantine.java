@@ -32,7 +32,7 @@ final class Quarantine {
 
     void checkNotCondemned() throws IOException {
         if (Files.exists(verdict)) {
-            throw new DamageException(new String(Files.readAllBytes(verdict), UTF_8));
+            throw new DamageException(new String(Disk.readSmall(verdict), UTF_8));
         }
     }
 

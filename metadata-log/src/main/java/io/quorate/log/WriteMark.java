@@ -9,7 +9,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -50,7 +49,7 @@ final class WriteMark implements Closeable {
         this.file = file;
         this.self = self;
         try {
-            ByteBuffer content = ByteBuffer.wrap(Files.readAllBytes(file));
+            ByteBuffer content = ByteBuffer.wrap(Disk.readSmall(file));
             if (content.limit() != SIZE || !content.equals(encode(self, content.getLong(NUMBER_AT)))) {
                 throw Faults.damaged(file, "it does not match its checksum and the directory's id");
             }
