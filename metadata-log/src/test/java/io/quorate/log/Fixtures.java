@@ -116,6 +116,19 @@ final class Fixtures {
         }
     }
 
+    /** Runs one of the tests' own programs on a data directory. */
+    static List<String> javaCommand(String option, Class<?> program, Path dataDir) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:TieredStopAtLevel=1",
+                option,
+                "-cp",
+                System.getProperty("java.class.path"),
+                program.getName(),
+                dataDir.toString());
+    }
+
     /** Twice, since the first attempt must not make the damage look sound. */
     static void assertDamaged(Path directory, String... findings) {
         for (int attempt = 0; attempt < 2; attempt++) {

@@ -56,14 +56,7 @@ class KilledProcessTest {
     }
 
     private Process startAppender() throws IOException {
-        return new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-Djava.io.tmpdir=" + temporary,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Appender.class.getName(),
-                        directory.toString())
+        return new ProcessBuilder(Fixtures.javaCommand("-Djava.io.tmpdir=" + temporary, Appender.class, directory))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
     }
