@@ -1,0 +1,66 @@
+package io.quorate.server.backup;
+
+import io.quorate.log.StoppedStore;
+import io.quorate.log.UnusableDirectoryException;
+import io.quorate.metadata.Backups;
+import io.quorate.metadata.MetadataImage;
+import io.quorate.proto.Messages;
+import io.quorate.proto.api.Backup;
+import io.quorate.proto.log.Batch;
+import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.SnapshotMeta;
+import io.quorate.raft.store.StoreException;
+import io.quorate.raft.store.StoredState;
+import io.quorate.server.core.state.SnapshotContent;
+import io.quorate.transport.ConfigurationException;
+import java.nio.file.Path;
+
+/** A stopped controller whose quorum is lost. */
+public final class Survivor {
+    private static final int READ_BYTES = 1 << 20;
+
+    private Survivor() {}
+
+    /**
+     * All that its directory holds. That includes entries that it did not know to be committed, since the leader may have
+     * acknowledged them. Nothing in the directory changes.
+     *
+     * @throws ConfigurationException if the directory is in use, or is not that of a member of a cluster
+     * @throws StoreException if it is damaged
+     */
+    public static Backup takeBackup(Path dataDir) {
+        try (StoppedStore store = StoppedStore.open(dataDir)) {
+            Founding founding = store.state().founding();
+            MetadataImage image = replay(store);
+            if (founding == null || image.offset() < 0) {
+                throw new ConfigurationException(
+                        "The controller of %s never got as far as serving a cluster. Use another's directory, or an earlier backup."
+                                .formatted(dataDir));
+            }
+            return Backups.of(image, founding.getHistory(), founding.getOrigin().getAncestorsList());
+        } catch (UnusableDirectoryException e) {
+            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static MetadataImage replay(StoppedStore store) {
+        StoredState state = store.state();
+        MetadataImage image = MetadataImage.EMPTY;
+        long index = 0;
+        if (!state.snapshots().isEmpty()) {
+            SnapshotMeta newest = state.snapshots().get(state.snapshots().size() - 1);
+            image = SnapshotContent.read(store, newest).image();
+            index = newest.getIndex();
+        }
+        while (index < state.lastIndex()) {
+            for (Entry entry : store.entries(index + 1, state.lastIndex(), READ_BYTES)) {
+                index = entry.getIndex();
+                if (entry.hasData()) {
+                    image = image.apply(Messages.parse(Batch.parser(), entry.getData()), entry.getTerm());
+                }
+            }
+        }
+        return image;
+    }
+}
