@@ -10,6 +10,11 @@
   <artifactId>quorate-jepsen-tests</artifactId>
   <description>Deterministic simulation and fault tests on real processes</description>
 
+  <properties>
+    <!-- The tags of the tests whose subject this build does not make. -->
+    <unbuilt.tags>packages</unbuilt.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.quorate</groupId>
@@ -46,8 +51,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${unbuilt.tags}</excludedGroups>
           <systemPropertyVariables>
             <quorate.launcher>${project.basedir}/../cli/target/quorate/bin/quorate</quorate.launcher>
+            <quorate.version>${project.version}</quorate.version>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -61,4 +68,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>packages</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <unbuilt.tags/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

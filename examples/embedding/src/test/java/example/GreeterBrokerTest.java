@@ -13,6 +13,7 @@ import io.quorate.client.QuorateClient;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.transport.Address;
+import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -34,13 +35,17 @@ class GreeterBrokerTest {
 
     @Test
     void createsATopicAndFindsItInItsCache() throws Exception {
+        Tls asBroker = certificate("broker");
+        Tls asAdmin = certificate("admin");
+        certificate("controller");
         Address controller = freeAddress();
-        quorate("run controller --id 1 --data-dir data --voters 1@" + controller);
+        quorate("run controller --id 1 --tls-dir certs/controller --data-dir data --voters 1@" + controller);
         List<Address> quorum = List.of(controller);
 
         try (var program = new GreeterBroker(
-                        BrokerSettings.builder(1, freeAddress(), quorum).build());
+                        BrokerSettings.builder(1, freeAddress(), quorum).tls(asBroker).build());
                 var client = QuorateClient.builder(quorum)
+                        .tls(asAdmin)
                         .timeout(Duration.ofMinutes(2))
                         .build()) {
             BlockingClient admin = client.blocking();
@@ -78,6 +83,11 @@ class GreeterBrokerTest {
         } finally {
             channel.shutdownNow();
         }
+    }
+
+    private Tls certificate(String role) throws IOException, InterruptedException {
+        assertEquals(0, quorate("certs create --dir certs --name " + role + " --role " + role).waitFor());
+        return Tls.fromDirectory(directory.resolve("certs").resolve(role));
     }
 
     private Process quorate(String words) throws IOException {

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.cli.console.Logging;
+import io.quorate.transport.Address;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
 
 /**
  * Runs a controller, a broker and some commands in one JVM, on loopback and in the working directory, so that {@code
@@ -22,19 +24,23 @@ final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Logging.silence();
+        for (String role : List.of("controller", "broker", "admin")) {
+            run("certs create --dir certs --name " + role + " --role " + role);
+        }
         String controller = freeAddress();
-        String quorum = " --timeout 1m --quorum " + controller;
-        start("run controller --id 1 --data-dir controller --voters 1@" + controller);
+        String quorum = " --tls-dir certs/admin --timeout 1m --quorum " + controller;
+        start("run controller --id 1 --tls-dir certs/controller --data-dir controller --voters 1@" + controller);
         run("quorum status" + quorum);
         String broker = freeAddress();
-        start("run broker --id 1 --data-dir broker --listen " + broker + " --quorum " + controller);
+        start("run broker --id 1 --tls-dir certs/broker --data-dir broker --listen " + broker + " --quorum "
+                + controller);
         while (!run("broker list" + quorum).contains("ACTIVE")) {
             Thread.sleep(POLL_MS);
         }
         run("topic create rehearsal --replication-factor 1 --wait" + quorum);
         run("config set topic rehearsal retention.ms=1000" + quorum);
         run("topic describe rehearsal --json" + quorum);
-        run("route rehearsal key --broker " + broker);
+        run("route rehearsal key --tls-dir certs/admin --broker " + broker);
         Runtime.getRuntime().halt(0);
     }
 
@@ -54,8 +60,8 @@ final class Rehearsal {
     }
 
     private static String freeAddress() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-            return "127.0.0.1:" + socket.getLocalPort();
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return new Address(socket.getInetAddress().getHostAddress(), socket.getLocalPort()).toString();
         }
     }
 }

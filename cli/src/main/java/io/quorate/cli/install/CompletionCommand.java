@@ -8,7 +8,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "completion",
         description = "Print the completion script for bash and zsh.",
-        footer = "%nTo use it: eval \"$(quorate completion)\"")
+        footer = "%nTo use it: source <(quorate completion)")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class CompletionCommand implements Runnable {
     @Spec
