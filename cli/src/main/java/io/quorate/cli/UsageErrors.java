@@ -2,6 +2,7 @@ package io.quorate.cli;
 
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.options.Suggestions;
+import io.quorate.metadata.keys.Secrets;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +34,7 @@ final class UsageErrors {
             String word = unmatched.get(0);
             if (!word.startsWith("-")) {
                 return subcommands.isEmpty()
-                        ? "Unexpected argument '" + word + "'."
+                        ? "Unexpected argument '" + Secrets.masked(word) + "'."
                         : Suggestions.unknown("command", word, subcommands);
             } else if (subcommands.isEmpty()) {
                 List<String> options = command.options().stream()
@@ -46,7 +47,7 @@ final class UsageErrors {
         if (!subcommands.isEmpty()) {
             return "Name a command: " + String.join(", ", subcommands) + ".";
         }
-        String message = String.valueOf(mistake.getMessage());
+        String message = Secrets.masked(String.valueOf(mistake.getMessage()));
         return message.endsWith(".") ? message : message + ".";
     }
 }

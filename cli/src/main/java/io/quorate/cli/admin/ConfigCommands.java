@@ -5,6 +5,7 @@ import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
+import io.quorate.metadata.keys.Secrets;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.DescribeConfigs;
@@ -90,8 +91,8 @@ public final class ConfigCommands {
         Configs read(BlockingClient client, Freshness freshness) {
             ConfigTarget target = ConfigTarget.parse(words);
             if (!target.rest().isEmpty()) {
-                throw CommandFailure.usage(
-                        "Unexpected argument '" + target.rest().get(0) + "'. Leave it out: all configs are shown.");
+                throw CommandFailure.usage("Unexpected argument '"
+                        + Secrets.masked(target.rest().get(0)) + "'. Leave it out: all configs are shown.");
             }
             return client.describeConfigs(
                     DescribeConfigs.newBuilder()

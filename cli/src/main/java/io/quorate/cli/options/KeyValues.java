@@ -14,7 +14,10 @@ public final class KeyValues {
         for (String argument : arguments) {
             int equals = argument.indexOf('=');
             if (equals < 1) {
-                throw CommandFailure.usage("'" + argument + "' is not KEY=VALUE, such as retention.ms=86400000.");
+                // It is not quoted, since it may be the rest of a secret that the shell has split.
+                throw CommandFailure.usage(
+                        "Config %d is not KEY=VALUE, such as retention.ms=86400000. Quote a value with spaces."
+                                .formatted(values.size() + 1));
             }
             String key = argument.substring(0, equals);
             if (values.put(key, argument.substring(equals + 1)) != null) {

@@ -1,10 +1,11 @@
 package io.quorate.cli.options;
 
+import io.quorate.metadata.keys.Secrets;
 import java.util.Collection;
 import java.util.List;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine;
 
 /** Answers a misspelt word with the nearest right one. */
 public final class Suggestions {
@@ -21,7 +22,7 @@ public final class Suggestions {
                         .findFirst()
                         .map(nearest -> "Did you mean '" + nearest + "'?")
                         .orElse("Use one of: " + String.join(", ", known) + ".");
-        return "Unknown " + kind + " '" + word + "'. " + advice;
+        return "Unknown " + kind + " '" + Secrets.masked(word) + "'. " + advice;
     }
 
     private static String undashed(String word) {
