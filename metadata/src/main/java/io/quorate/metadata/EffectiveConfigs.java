@@ -9,6 +9,7 @@ import io.quorate.metadata.keys.Secrets;
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.EffectiveConfig;
+import io.quorate.proto.raft.Entry;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -137,8 +139,23 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
         return get(key) != null;
     }
 
-    @Override
-    public Set<Entry<String, String>> entrySet() {
+    /** Two topics' views can differ only where one of their layers has a key, which spares a walk over all the defaults. */
+@Override public boolean equals(@Nullable Object other) {
+ return other instanceof EffectiveConfigs that && isForTopic() && that.isForTopic() ? agreesOnOwnKeys(that) && that.agreesOnOwnKeys(this) : super.equals(other);
+}
+
+private boolean agreesOnOwnKeys(EffectiveConfigs other) {
+ for (Layer layer : layers) { for (String set : layer.configs().keySet()) {
+  TopicKeys.Key key = TopicKeys.inheritedFrom(set);
+  String name = key == null ? set : key.name();
+  if (!Objects.equals(get(name), other.get(name))) { return false; }
+ } }
+ return true;
+}
+
+@Override public int hashCode() { return super.hashCode(); }
+
+@Override public Set<Entry<String, String>> entrySet() {
         return new AbstractSet<>() {
             @Override
             public Iterator<Entry<String, String>> iterator() {

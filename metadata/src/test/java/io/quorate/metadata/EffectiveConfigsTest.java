@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.proto.api.ConfigResource;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -39,8 +41,20 @@ class EffectiveConfigsTest {
         assertRetention("4", "4");
     }
 
-    @Test
-    void aTopicInheritsOnlyTopicKeysAndTheHostProgramsOwn() {
+    @Test void twoViewsAreEqualJustWhenTheirEntriesAre() {
+ var random = new Random(1);
+ List<String> keys = List.of("retention.ms", "log.retention.ms", "app.a", "num.partitions");
+ Map<String, String> before = Map.of();
+ for (int i = 0; i < 300; i++) {
+  ConfigResource resource = List.of(CLUSTER, BROKER, TOPIC).get(random.nextInt(3));
+  log.append(config(resource, keys.get(random.nextInt(keys.size())), Arrays.asList("1", "604800000", null).get(random.nextInt(3))));
+  Map<String, String> after = EffectiveConfigs.of(log.image, log.image.topic("t"), 1);
+  assertThat(after.equals(before)).isEqualTo(Map.copyOf(after).equals(Map.copyOf(before)));
+  before = after;
+ }
+}
+
+@Test void aTopicInheritsOnlyTopicKeysAndTheHostProgramsOwn() {
         log.append(
                 config(CLUSTER, "a", "x"),
                 config(CLUSTER, "app.a", "1"),

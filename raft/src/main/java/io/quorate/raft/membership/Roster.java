@@ -30,7 +30,7 @@ public final class Roster {
     }
 
     public Membership committed() {
-        return log.membershipAt(log.commitIndex());
+        return log.membershipIndex() <= log.commitIndex() ? inForce() : log.membershipAt(log.commitIndex());
     }
 
     /** Whether no change is under way. */

@@ -32,7 +32,7 @@ public final class RaftLog implements LogView {
     private final NavigableMap<Long, Membership> memberships;
 
     private Membership founders = Membership.getDefaultInstance();
-    private long startIndex;
+    private long membershipIndex; private long startIndex;
     private long lastTerm;
     private long commitIndex;
     private long savedCommitIndex;
@@ -81,16 +81,14 @@ public final class RaftLog implements LogView {
                         && Voters.isAmong(membershipAt(membershipIndex() - 1).getOutgoingVotersList(), replica));
     }
 
-    public long membershipIndex() {
-        return memberships.lastKey();
-    }
+    public long membershipIndex() { return membershipIndex; }
 
     public Membership membershipAt(long index) {
         return verifyNotNull(memberships.floorEntry(index)).getValue();
     }
 
     private void updateVoters() {
-        voters.set(memberships.lastEntry().getValue());
+        membershipIndex = memberships.lastKey(); voters.set(membershipAt(membershipIndex));
     }
 
     @Override

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /** One controller. Inputs only change state and ask for a turn; the turn does the work for all of them together. */
 public final class Node {
-    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    
     private final Timing timing;
     private final Scheduler scheduler;
     private final Disk disk;
@@ -51,14 +51,14 @@ public final class Node {
     private final Peers peers;
     private final Auditor auditor;
     private final Stopwatch stopwatch;
-    private final MemberNews memberNews;
+    private final MemberNews memberNews; private final Exits exits;
     private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
     private final Announcer announcer;
     private Consumer<Boolean> onCurrent = current -> {};
     private Runnable onRemoved = () -> {};
-    private boolean ending;
+    private long choresAtMs;
     private long streamedVersion;
     private @Nullable Runnable onHandedOver;
     private long handOverByMs;
@@ -96,7 +96,7 @@ public final class Node {
         this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
         this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
         this.memberNews = new MemberNews(raft, settings.charter());
-        snapshots.recover();
+        this.exits = new Exits(raft.self().getNodeId(), scheduler, disk, timing); snapshots.recover();
     }
 
     public List<Endpoint<?, ?>> endpoints() {
@@ -177,42 +177,17 @@ public final class Node {
     private void tick() {
         long nowMs = clock.nowMs();
         raft.tick(nowMs);
-        peers.tick(nowMs);
-        snapshots.tick(nowMs);
-        timeline.tick(nowMs);
-        handler.expire(nowMs);
-        streams.tick(nowMs);
-        memberNews.tick(nowMs);
-        endIfDue(nowMs);
-        turn.request();
-    }
+        if (nowMs >= choresAtMs) { choresAtMs = nowMs + timing.heartbeatMs(); doChores(nowMs); }
+turn.request(); }
 
-    /** Either way the node lingers a moment, for the answers and the digest that are on their way out. */
-    private void endIfDue(long nowMs) {
-        if (ending) {
-            return;
-        }
-        String divergence = auditor.tick(nowMs);
-        ending = divergence != null || raft.isRemoved();
-        if (divergence != null) {
-            Runnable halt = () -> {
-                throw new StoreException(
-                        "Controller %d stops: %s. Start it again, and it will copy the log from the others."
-                                .formatted(raft.self().getNodeId(), divergence));
-            };
-            scheduler.offload(
-                    disk.snapshotWorker(),
-                    () -> disk.store().condemn(divergence),
-                    () -> scheduler.schedule(timing.heartbeatMs(), halt));
-        } else if (ending) {
-            LOG.info(
-                    "Controller {} has been removed from the quorum. To add it again, start it with --join on an empty data directory",
-                    raft.self().getNodeId());
-            scheduler.schedule(timing.electionMs(), onRemoved);
-        }
-    }
+private void doChores(long nowMs) {
+ peers.tick(nowMs); snapshots.tick(nowMs); timeline.tick(nowMs); handler.expire(nowMs); streams.tick(nowMs); memberNews.tick(nowMs);
+ if (exits.isTaken()) { return; }
+ String divergence = auditor.tick(nowMs);
+ if (divergence != null) { exits.haltAsFaulty(divergence); } else if (raft.isRemoved()) { exits.leaveQuorum(onRemoved); }
+}
 
-    private void turn() {
+private void turn() {
         long nowMs = clock.nowMs();
 
         handler.dispatch(nowMs);

@@ -15,9 +15,7 @@ public record Retention(long maxAgeMs, long maxBytes) {
     boolean isSnapshotDue(LogView log, CommittedState state, long wallClockMs) {
         long bytes = state.unsnapshottedBytes();
         // Never more snapshot than log, or a large image would be written over and over (thesis §5.1.2).
-        return bytes > 0
-                && (bytes >= Math.max(maxBytes / SNAPSHOTS_PER_LOG, newestSnapshotBytes(log))
-                        || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
+        return bytes > 0 && ((bytes >= maxBytes / SNAPSHOTS_PER_LOG && bytes >= newestSnapshotBytes(log)) || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
     }
 
     /**
@@ -28,17 +26,14 @@ public record Retention(long maxAgeMs, long maxBytes) {
      */
     @Nullable
     SnapshotMeta trimPoint(LogView log, CommittedState state, long neededIndex, long wallClockMs) {
-        List<SnapshotMeta> ahead = log.snapshots().stream()
-                .filter(kept -> kept.getIndex() > log.startIndex())
-                .toList();
-        long logBytes = state.unsnapshottedBytes()
-                + ahead.stream().mapToLong(SnapshotMeta::getLogBytes).sum();
-        SnapshotMeta point = null;
+        List<SnapshotMeta> kept = log.snapshots();
+List<SnapshotMeta> ahead = kept.subList(log.startIndex() == 0 ? 0 : 1, kept.size());
+long logBytes = state.unsnapshottedBytes();
+for (SnapshotMeta snapshot : ahead) { logBytes += snapshot.getLogBytes(); }
+SnapshotMeta point = null;
         for (SnapshotMeta snapshot : ahead) {
             boolean expired = logBytes > maxBytes || wallClockMs - snapshot.getCreatedMs() >= maxAgeMs;
-            boolean needed =
-                    snapshot.getIndex() > neededIndex && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log));
-            if (!expired || needed) {
+            if (!expired || (snapshot.getIndex() > neededIndex && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log)))) {
                 break;
             }
             point = snapshot;

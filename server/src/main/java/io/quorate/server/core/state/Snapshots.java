@@ -116,10 +116,7 @@ public final class Snapshots {
     }
 
     private void trim(long nowMs) {
-        if (log.snapshots().isEmpty()) {
-            return;
-        }
-        long neededIndex = raft.followers().stream()
+        if (log.newestSnapshot().getIndex() == log.startIndex()) { return; } long neededIndex = raft.followers().stream()
                 .filter(follower -> !follower.isSilent(nowMs))
                 .mapToLong(Progress::neededIndex)
                 .min()
