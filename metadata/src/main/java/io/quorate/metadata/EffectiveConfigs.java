@@ -140,22 +140,33 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
     }
 
     /** Two topics' views can differ only where one of their layers has a key, which spares a walk over all the defaults. */
-@Override public boolean equals(@Nullable Object other) {
- return other instanceof EffectiveConfigs that && isForTopic() && that.isForTopic() ? agreesOnOwnKeys(that) && that.agreesOnOwnKeys(this) : super.equals(other);
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EffectiveConfigs that && isForTopic() && that.isForTopic()
+                ? agreesOnOwnKeys(that) && that.agreesOnOwnKeys(this)
+                : super.equals(other);
+    }
 
-private boolean agreesOnOwnKeys(EffectiveConfigs other) {
- for (Layer layer : layers) { for (String set : layer.configs().keySet()) {
-  TopicKeys.Key key = TopicKeys.inheritedFrom(set);
-  String name = key == null ? set : key.name();
-  if (!Objects.equals(get(name), other.get(name))) { return false; }
- } }
- return true;
-}
+    private boolean agreesOnOwnKeys(EffectiveConfigs other) {
+        for (Layer layer : layers) {
+            for (String set : layer.configs().keySet()) {
+                TopicKeys.Key key = TopicKeys.inheritedFrom(set);
+                String name = key == null ? set : key.name();
+                if (!Objects.equals(get(name), other.get(name))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
 
-@Override public int hashCode() { return super.hashCode(); }
+    @Override
+    public int hashCode() {
+        return super.hashCode();
+    }
 
-@Override public Set<Entry<String, String>> entrySet() {
+    @Override
+    public Set<Entry<String, String>> entrySet() {
         return new AbstractSet<>() {
             @Override
             public Iterator<Entry<String, String>> iterator() {

@@ -41,20 +41,25 @@ class EffectiveConfigsTest {
         assertRetention("4", "4");
     }
 
-    @Test void twoViewsAreEqualJustWhenTheirEntriesAre() {
- var random = new Random(1);
- List<String> keys = List.of("retention.ms", "log.retention.ms", "app.a", "num.partitions");
- Map<String, String> before = Map.of();
- for (int i = 0; i < 300; i++) {
-  ConfigResource resource = List.of(CLUSTER, BROKER, TOPIC).get(random.nextInt(3));
-  log.append(config(resource, keys.get(random.nextInt(keys.size())), Arrays.asList("1", "604800000", null).get(random.nextInt(3))));
-  Map<String, String> after = EffectiveConfigs.of(log.image, log.image.topic("t"), 1);
-  assertThat(after.equals(before)).isEqualTo(Map.copyOf(after).equals(Map.copyOf(before)));
-  before = after;
- }
-}
+    @Test
+    void twoViewsAreEqualJustWhenTheirEntriesAre() {
+        var random = new Random(1);
+        List<String> keys = List.of("retention.ms", "log.retention.ms", "app.a", "num.partitions");
+        Map<String, String> before = Map.of();
+        for (int i = 0; i < 300; i++) {
+            ConfigResource resource = List.of(CLUSTER, BROKER, TOPIC).get(random.nextInt(3));
+            log.append(config(
+                    resource,
+                    keys.get(random.nextInt(keys.size())),
+                    Arrays.asList("1", "604800000", null).get(random.nextInt(3))));
+            Map<String, String> after = EffectiveConfigs.of(log.image, log.image.topic("t"), 1);
+            assertThat(after.equals(before)).isEqualTo(Map.copyOf(after).equals(Map.copyOf(before)));
+            before = after;
+        }
+    }
 
-@Test void aTopicInheritsOnlyTopicKeysAndTheHostProgramsOwn() {
+    @Test
+    void aTopicInheritsOnlyTopicKeysAndTheHostProgramsOwn() {
         log.append(
                 config(CLUSTER, "a", "x"),
                 config(CLUSTER, "app.a", "1"),

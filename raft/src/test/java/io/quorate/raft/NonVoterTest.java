@@ -23,8 +23,11 @@ class NonVoterTest {
 
     @Test
     void d4_aRepairedNodeNeitherServesNorElectsWithALaggingPeerAndThenCopiesFromTheOther() {
-        Scenario cluster =
-                Scenario.voters(A, B, C).elect(A).isolate(C).propose(A, "committed").crash(A);
+        Scenario cluster = Scenario.voters(A, B, C)
+                .elect(A)
+                .isolate(C)
+                .propose(A, "committed")
+                .crash(A);
 
         cluster.wipe(B).restartWith(B, charter(B, "", A, B, C).afterRepair()).heal();
         var read = cluster.read(B);

@@ -3,9 +3,9 @@ package io.quorate.cli.options;
 import io.quorate.metadata.keys.Secrets;
 import java.util.Collection;
 import java.util.List;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
 
 /** Answers a misspelt word with the nearest right one. */
 public final class Suggestions {

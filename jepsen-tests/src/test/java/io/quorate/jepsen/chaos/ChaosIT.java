@@ -21,6 +21,8 @@ class ChaosIT {
         Report report = Run.of(plan, directory);
 
         System.out.println(report.summary() + "See " + directory.resolve("timeline.html"));
-        assertThat(report.problems()).as("the problems of the run in %s", directory).isEmpty();
+        assertThat(report.problems())
+                .as("the problems of the run in %s", directory)
+                .isEmpty();
     }
 }

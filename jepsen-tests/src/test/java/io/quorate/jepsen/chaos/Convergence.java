@@ -17,7 +17,8 @@ final class Convergence {
         awaitClients(witnesses, "every client writes", client -> client.lastOffset() > healedAt);
         witnesses.run(() -> witnesses.clients.forEach(Client::rest));
         long restedAt = stage.operator().view().getOffset();
-        awaitClients(witnesses, "every call ends and every watch catches up", client -> client.hasFinishedThrough(restedAt));
+        awaitClients(
+                witnesses, "every call ends and every watch catches up", client -> client.hasFinishedThrough(restedAt));
         stage.operator().awaitVoters();
         awaitBrokers(stage);
         stage.operator().verifyDigests();

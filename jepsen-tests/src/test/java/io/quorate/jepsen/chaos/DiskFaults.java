@@ -52,10 +52,10 @@ final class DiskFaults {
     private static Path pickFile(Blow blow, Path dataDir) throws IOException {
         List<Path> files;
         try (Stream<Path> found = Files.find(dataDir, 2, (file, is) -> is.isRegularFile() && is.size() > 0)) {
-            files = blow.shuffled(found.filter(
-                            file -> !dataDir.relativize(file).toString().startsWith("damaged-"))
-                    .sorted()
-                    .toList());
+            files = blow.shuffled(
+                    found.filter(file -> !dataDir.relativize(file).toString().startsWith("damaged-"))
+                            .sorted()
+                            .toList());
         }
         return blow.shuffled(KINDS_OF_FILE).stream()
                 .flatMap(kind -> files.stream()

@@ -130,7 +130,8 @@ final class Network implements AutoCloseable {
     /** Breaks the connections that were dialled along such a path, with all that is in them, and returns whether there were any. */
     @CanIgnoreReturnValue
     boolean reset(Predicate<Path> dialled) {
-        List<Socket> broken = List.copyOf(Maps.filterValues(connections, dialled::test).keySet());
+        List<Socket> broken =
+                List.copyOf(Maps.filterValues(connections, dialled::test).keySet());
         broken.forEach(Network::discard);
         return !broken.isEmpty();
     }

@@ -147,7 +147,9 @@ final class Node {
         List<String> fresh = all.subList(linesJudged, all.size());
         linesJudged = all.size();
         fresh.stream()
-                .filter(line -> line.contains(DAMAGE_FOUND) ? !damaged : ALARM.matcher(line).find())
+                .filter(line -> line.contains(DAMAGE_FOUND)
+                        ? !damaged
+                        : ALARM.matcher(line).find())
                 .limit(3)
                 .forEach(line -> problems.add(name + " logged: " + line));
         return fresh;

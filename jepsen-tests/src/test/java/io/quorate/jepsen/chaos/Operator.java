@@ -61,7 +61,8 @@ final class Operator implements AutoCloseable {
 
     ChangeBatch firstBatch() {
         return insist("a watch from the beginning", () -> {
-            try (ChangeStream changes = admin.watch(Watch.newBuilder().setAfterOffset(-1).build())) {
+            try (ChangeStream changes =
+                    admin.watch(Watch.newBuilder().setAfterOffset(-1).build())) {
                 ChangeBatch batch = changes.next();
                 while (batch.getKind() != ChangeBatch.Kind.CHANGES) {
                     batch = changes.next();
@@ -77,7 +78,8 @@ final class Operator implements AutoCloseable {
     void awaitVoters() {
         long offset = view().getOffset();
         Patience.until("every voter has caught up", () -> {
-            assertThat(fleet.voters()).allMatch(voter -> witnesses.recorderOf(voter).offset() >= offset);
+            assertThat(fleet.voters())
+                    .allMatch(voter -> witnesses.recorderOf(voter).offset() >= offset);
             QuorumStatus status = admin.describeQuorum(Freshness.LINEARIZABLE);
             assertThat(status.getMembersList().stream()
                             .filter(member ->

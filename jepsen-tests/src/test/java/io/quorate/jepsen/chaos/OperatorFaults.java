@@ -32,10 +32,12 @@ final class OperatorFaults {
     }
 
     static void transfer(Blow blow) {
-        Node next = blow.stage.operator().transfer(() -> blow.voters().stream()
-                .filter(voter -> voter.id != blow.stage.history().latestLeader())
-                .findFirst()
-                .orElseThrow());
+        Node next = blow.stage
+                .operator()
+                .transfer(() -> blow.voters().stream()
+                        .filter(voter -> voter.id != blow.stage.history().latestLeader())
+                        .findFirst()
+                        .orElseThrow());
         blow.struck("to " + next);
     }
 

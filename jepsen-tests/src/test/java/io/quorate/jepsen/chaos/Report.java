@@ -12,7 +12,11 @@ import java.util.TreeMap;
 record Report(Plan plan, History history, Map<String, Long> figures, List<String> problems) {
     String title() {
         return "%d controllers, %d s of faults, seed %d: %s"
-                .formatted(plan.size(), plan.duration().toSeconds(), plan.seed(), problems.isEmpty() ? "passed" : "FAILED");
+                .formatted(
+                        plan.size(),
+                        plan.duration().toSeconds(),
+                        plan.seed(),
+                        problems.isEmpty() ? "passed" : "FAILED");
     }
 
     Map<History.Outcome, Long> callsByOutcome() {

@@ -102,14 +102,21 @@ final class Run {
     /** A run that passes has some of each. */
     private Map<String, Long> figures() {
         var figures = new LinkedHashMap<String, Long>();
-        figures.put("batches in the log", (long) stage.witnesses().evidence.ledger.batches().size());
+        figures.put("batches in the log", (long)
+                stage.witnesses().evidence.ledger.batches().size());
         figures.put("batches watched", stage.history().watchBatches());
-        figures.put("caches read", stage.witnesses().pollers.stream().mapToLong(CachePoller::answers).sum());
+        figures.put(
+                "caches read",
+                stage.witnesses().pollers.stream()
+                        .mapToLong(CachePoller::answers)
+                        .sum());
         figures.put("leaders elected", (long) stage.history().reigns().size());
-        figures.put("snapshots installed", stage.fleet().controllersEver().stream()
-                .flatMap(controller -> controller.logLines().stream())
-                .filter(line -> line.endsWith("by snapshot"))
-                .count());
+        figures.put(
+                "snapshots installed",
+                stage.fleet().controllersEver().stream()
+                        .flatMap(controller -> controller.logLines().stream())
+                        .filter(line -> line.endsWith("by snapshot"))
+                        .count());
         figures.put("ms to converge", recoveryMs);
         return figures;
     }

@@ -59,7 +59,9 @@ final class Timeline {
         return Resources.toString(Resources.getResource(Timeline.class, "timeline.html"), UTF_8)
                 .replace("{{title}}", report.title())
                 .replace("{{verdict}}", report.problems().isEmpty() ? "passed" : "failed")
-                .replace("{{start}}", history.start.truncatedTo(ChronoUnit.MILLIS).toString())
+                .replace(
+                        "{{start}}",
+                        history.start.truncatedTo(ChronoUnit.MILLIS).toString())
                 .replace("{{width}}", Integer.toString(width))
                 .replace("{{height}}", Integer.toString(height))
                 .replace("{{calls}}", items(report.callsByOutcome()))

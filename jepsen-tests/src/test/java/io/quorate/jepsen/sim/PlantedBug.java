@@ -39,7 +39,11 @@ record PlantedBug(Path patch) {
             String source = Files.readString(file);
             for (String hunk : Iterables.skip(Splitter.onPattern("\n@@.*\n").split(section), 1)) {
                 String before = side(hunk, '-');
-                verify(source.contains(before) && source.indexOf(before) == source.lastIndexOf(before), "%s no longer fits %s", patch, file);
+                verify(
+                        source.contains(before) && source.indexOf(before) == source.lastIndexOf(before),
+                        "%s no longer fits %s",
+                        patch,
+                        file);
                 source = source.replace(before, side(hunk, '+'));
             }
             sources.put(file, source);
@@ -55,9 +59,11 @@ record PlantedBug(Path patch) {
     }
 
     void compileInto(Path directory) throws IOException {
-        var arguments = new ArrayList<>(List.of("-proc:none", "-d", directory.toString(), "-cp", System.getProperty("java.class.path")));
+        var arguments = new ArrayList<>(
+                List.of("-proc:none", "-d", directory.toString(), "-cp", System.getProperty("java.class.path")));
         for (Map.Entry<Path, String> source : apply().entrySet()) {
-            arguments.add(Files.writeString(directory.resolve(source.getKey().getFileName()), source.getValue()).toString());
+            arguments.add(Files.writeString(directory.resolve(source.getKey().getFileName()), source.getValue())
+                    .toString());
         }
         var errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments.toArray(String[]::new));

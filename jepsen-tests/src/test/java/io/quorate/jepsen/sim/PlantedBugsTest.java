@@ -16,11 +16,14 @@ class PlantedBugsTest {
 
     @Test
     void everyPatchStillFits() throws IOException {
-        assertThat(PlantedBug.all()).hasSizeGreaterThanOrEqualTo(15).allSatisfy(bug -> assertThat(bug.apply()).isNotEmpty());
+        assertThat(PlantedBug.all())
+                .hasSizeGreaterThanOrEqualTo(15)
+                .allSatisfy(bug -> assertThat(bug.apply()).isNotEmpty());
     }
 
     static Stream<PlantedBug> chosen() throws IOException {
-        return PlantedBug.all().stream().filter(bug -> bug.name().matches(System.getProperty("planted", "acknowledge-before-sync")));
+        return PlantedBug.all().stream()
+                .filter(bug -> bug.name().matches(System.getProperty("planted", "acknowledge-before-sync")));
     }
 
     @ParameterizedTest
@@ -33,7 +36,7 @@ class PlantedBugsTest {
         String headline = outcome.lines().findFirst().orElse("").replaceFirst("[\\w.]+Exception: ", "");
         System.out.printf("%-30s %.120s%n", bug.name(), outcome.startsWith(Explorer.CAUGHT) ? headline : "NOT CAUGHT");
         assertThat(outcome).startsWith(Explorer.CAUGHT).doesNotContain("LinkageError", "NoSuchMethodError");
-// Without the bug the same run passes, or it was something else that was caught.
-Simulation.run(Scenario.parse(outcome.substring(outcome.lastIndexOf('=') + 1)), null);
+        // Without the bug the same run passes, or it was something else that was caught.
+        Simulation.run(Scenario.parse(outcome.substring(outcome.lastIndexOf('=') + 1)), null);
     }
 }

@@ -185,7 +185,10 @@ final class StoryCluster {
 
     /** All at once, each in a batch of its own. */
     void pad(int writes, int bytes) {
-        IntStream.range(0, writes).mapToObj(i -> submit(padding(bytes))).toList().forEach(this::succeed);
+        IntStream.range(0, writes)
+                .mapToObj(i -> submit(padding(bytes)))
+                .toList()
+                .forEach(this::succeed);
     }
 
     void until(BooleanSupplier condition) {

@@ -82,7 +82,9 @@ class WatchStoriesTest {
         cluster.world.runFor(2 * ELECTION_MS);
 
         assertThat(watchers)
-                .extracting(watcher -> watcher.offset() == cluster.log.lastOffset() ? "whole" : watcher.failure().name())
+                .extracting(watcher -> watcher.offset() == cluster.log.lastOffset()
+                        ? "whole"
+                        : watcher.failure().name())
                 .containsOnly("whole", Reason.OFFSET_OUT_OF_RANGE.name());
     }
 
@@ -101,7 +103,8 @@ class WatchStoriesTest {
         cluster.world.runFor(ELECTION_MS + idleMs);
         SimController leader = cluster.leader();
         long trimmedIndex = leader.node.raft().log().startIndex();
-        Batch trimmed = Messages.parse(Batch.parser(), cluster.log.entry(trimmedIndex).getData());
+        Batch trimmed =
+                Messages.parse(Batch.parser(), cluster.log.entry(trimmedIndex).getData());
         int point = deletions.indexOf(trimmed.getBaseOffset() + trimmed.getRecordsCount() - 1);
         assertThat(point).as("the last deletion that was trimmed").isBetween(1, 98);
 
@@ -141,7 +144,8 @@ class WatchStoriesTest {
     void w3_aProgressMarkNeverOvertakesQueuedChangesAndAQuietWatchGetsOneToo() {
         cluster = new StoryCluster();
         var busy = new Watcher(cluster.follower(), after(cluster.log.lastOffset()));
-        var quiet = new Watcher(cluster.follower(), after(cluster.log.lastOffset()).addTopics("untouched"));
+        var quiet =
+                new Watcher(cluster.follower(), after(cluster.log.lastOffset()).addTopics("untouched"));
         busy.tap.read(0);
         // Several messages' worth.
         cluster.pad(30, 30_000);
@@ -169,7 +173,8 @@ class WatchStoriesTest {
         long start = cluster.log.lastOffset();
         var watcher = new Watcher(cutOff, after(start));
         Tap<FollowRequest, LogUpdate> broker = follow(cutOff, start);
-        var client = new SimWatcher(cluster.world, cluster.log, cluster.client, after(start).build());
+        var client = new SimWatcher(
+                cluster.world, cluster.log, cluster.client, after(start).build());
         cluster.world.runFor(ELECTION_MS);
 
         cluster.isolate(cutOff);
@@ -178,12 +183,15 @@ class WatchStoriesTest {
         assertThat(watcher.failure()).isEqualTo(Reason.QUORUM_UNAVAILABLE);
         assertThat(watcher.tap.closed.getCode()).isEqualTo(Status.Code.UNAVAILABLE);
         // A broker keeps its stream until it has a better one, and is only told to look.
-        assertThat(broker.heard).last().matches(update -> update.hasStatus() && !update.getStatus().getCurrent());
+        assertThat(broker.heard)
+                .last()
+                .matches(update -> update.hasStatus() && !update.getStatus().getCurrent());
         long offset = cluster.write(creation("orders"));
         cluster.within(
                 ELECTION_MS,
                 () -> client.hasReached(offset)
-                        && cluster.brokers.stream().allMatch(each -> each.node.image().offset() >= offset));
+                        && cluster.brokers.stream()
+                                .allMatch(each -> each.node.image().offset() >= offset));
         assertThat(client.ended).isFalse();
     }
 

@@ -32,7 +32,8 @@ public final class RaftLog implements LogView {
     private final NavigableMap<Long, Membership> memberships;
 
     private Membership founders = Membership.getDefaultInstance();
-    private long membershipIndex; private long startIndex;
+    private long membershipIndex;
+    private long startIndex;
     private long lastTerm;
     private long commitIndex;
     private long savedCommitIndex;
@@ -81,14 +82,17 @@ public final class RaftLog implements LogView {
                         && Voters.isAmong(membershipAt(membershipIndex() - 1).getOutgoingVotersList(), replica));
     }
 
-    public long membershipIndex() { return membershipIndex; }
+    public long membershipIndex() {
+        return membershipIndex;
+    }
 
     public Membership membershipAt(long index) {
         return verifyNotNull(memberships.floorEntry(index)).getValue();
     }
 
     private void updateVoters() {
-        membershipIndex = memberships.lastKey(); voters.set(membershipAt(membershipIndex));
+        membershipIndex = memberships.lastKey();
+        voters.set(membershipAt(membershipIndex));
     }
 
     @Override

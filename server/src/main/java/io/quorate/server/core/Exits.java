@@ -29,7 +29,9 @@ final class Exits {
 
     void leaveQuorum(Runnable close) {
         taken = true;
-        LOG.info("Controller {} has been removed from the quorum. To add it again, start it with --join on an empty data directory", nodeId);
+        LOG.info(
+                "Controller {} has been removed from the quorum. To add it again, start it with --join on an empty data directory",
+                nodeId);
         scheduler.schedule(timing.electionMs(), close);
     }
 
@@ -37,8 +39,13 @@ final class Exits {
     void haltAsFaulty(String finding) {
         taken = true;
         Runnable halt = () -> {
-            throw new StoreException("Controller %d stops: %s. Start it again, and it will copy the log from the others.".formatted(nodeId, finding));
+            throw new StoreException(
+                    "Controller %d stops: %s. Start it again, and it will copy the log from the others."
+                            .formatted(nodeId, finding));
         };
-        scheduler.offload(disk.snapshotWorker(), () -> disk.store().condemn(finding), () -> scheduler.schedule(timing.heartbeatMs(), halt));
+        scheduler.offload(
+                disk.snapshotWorker(),
+                () -> disk.store().condemn(finding),
+                () -> scheduler.schedule(timing.heartbeatMs(), halt));
     }
 }

@@ -8,7 +8,6 @@ import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Effects;
 import io.quorate.raft.Raft;
 import io.quorate.raft.state.Timing;
-import io.quorate.raft.store.StoreException;
 import io.quorate.server.core.calls.NodeView;
 import io.quorate.server.core.calls.RequestHandler;
 import io.quorate.server.core.digests.Auditor;
@@ -32,12 +31,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One controller. Inputs only change state and ask for a turn; the turn does the work for all of them together. */
 public final class Node {
-    
+
     private final Timing timing;
     private final Scheduler scheduler;
     private final Disk disk;
@@ -51,7 +48,8 @@ public final class Node {
     private final Peers peers;
     private final Auditor auditor;
     private final Stopwatch stopwatch;
-    private final MemberNews memberNews; private final Exits exits;
+    private final MemberNews memberNews;
+    private final Exits exits;
     private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
@@ -96,7 +94,8 @@ public final class Node {
         this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
         this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
         this.memberNews = new MemberNews(raft, settings.charter());
-        this.exits = new Exits(raft.self().getNodeId(), scheduler, disk, timing); snapshots.recover();
+        this.exits = new Exits(raft.self().getNodeId(), scheduler, disk, timing);
+        snapshots.recover();
     }
 
     public List<Endpoint<?, ?>> endpoints() {
@@ -177,17 +176,32 @@ public final class Node {
     private void tick() {
         long nowMs = clock.nowMs();
         raft.tick(nowMs);
-        if (nowMs >= choresAtMs) { choresAtMs = nowMs + timing.heartbeatMs(); doChores(nowMs); }
-turn.request(); }
+        if (nowMs >= choresAtMs) {
+            choresAtMs = nowMs + timing.heartbeatMs();
+            doChores(nowMs);
+        }
+        turn.request();
+    }
 
-private void doChores(long nowMs) {
- peers.tick(nowMs); snapshots.tick(nowMs); timeline.tick(nowMs); handler.expire(nowMs); streams.tick(nowMs); memberNews.tick(nowMs);
- if (exits.isTaken()) { return; }
- String divergence = auditor.tick(nowMs);
- if (divergence != null) { exits.haltAsFaulty(divergence); } else if (raft.isRemoved()) { exits.leaveQuorum(onRemoved); }
-}
+    private void doChores(long nowMs) {
+        peers.tick(nowMs);
+        snapshots.tick(nowMs);
+        timeline.tick(nowMs);
+        handler.expire(nowMs);
+        streams.tick(nowMs);
+        memberNews.tick(nowMs);
+        if (exits.isTaken()) {
+            return;
+        }
+        String divergence = auditor.tick(nowMs);
+        if (divergence != null) {
+            exits.haltAsFaulty(divergence);
+        } else if (raft.isRemoved()) {
+            exits.leaveQuorum(onRemoved);
+        }
+    }
 
-private void turn() {
+    private void turn() {
         long nowMs = clock.nowMs();
 
         handler.dispatch(nowMs);

@@ -15,7 +15,9 @@ public record Retention(long maxAgeMs, long maxBytes) {
     boolean isSnapshotDue(LogView log, CommittedState state, long wallClockMs) {
         long bytes = state.unsnapshottedBytes();
         // Never more snapshot than log, or a large image would be written over and over (thesis §5.1.2).
-        return bytes > 0 && ((bytes >= maxBytes / SNAPSHOTS_PER_LOG && bytes >= newestSnapshotBytes(log)) || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
+        return bytes > 0
+                && ((bytes >= maxBytes / SNAPSHOTS_PER_LOG && bytes >= newestSnapshotBytes(log))
+                        || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
     }
 
     /**
@@ -27,13 +29,17 @@ public record Retention(long maxAgeMs, long maxBytes) {
     @Nullable
     SnapshotMeta trimPoint(LogView log, CommittedState state, long neededIndex, long wallClockMs) {
         List<SnapshotMeta> kept = log.snapshots();
-List<SnapshotMeta> ahead = kept.subList(log.startIndex() == 0 ? 0 : 1, kept.size());
-long logBytes = state.unsnapshottedBytes();
-for (SnapshotMeta snapshot : ahead) { logBytes += snapshot.getLogBytes(); }
-SnapshotMeta point = null;
+        List<SnapshotMeta> ahead = kept.subList(log.startIndex() == 0 ? 0 : 1, kept.size());
+        long logBytes = state.unsnapshottedBytes();
+        for (SnapshotMeta snapshot : ahead) {
+            logBytes += snapshot.getLogBytes();
+        }
+        SnapshotMeta point = null;
         for (SnapshotMeta snapshot : ahead) {
             boolean expired = logBytes > maxBytes || wallClockMs - snapshot.getCreatedMs() >= maxAgeMs;
-            if (!expired || (snapshot.getIndex() > neededIndex && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log)))) {
+            if (!expired
+                    || (snapshot.getIndex() > neededIndex
+                            && logBytes / 2 <= Math.max(maxBytes, newestSnapshotBytes(log)))) {
                 break;
             }
             point = snapshot;

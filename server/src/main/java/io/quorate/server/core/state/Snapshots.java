@@ -116,7 +116,10 @@ public final class Snapshots {
     }
 
     private void trim(long nowMs) {
-        if (log.newestSnapshot().getIndex() == log.startIndex()) { return; } long neededIndex = raft.followers().stream()
+        if (log.newestSnapshot().getIndex() == log.startIndex()) {
+            return;
+        }
+        long neededIndex = raft.followers().stream()
                 .filter(follower -> !follower.isSilent(nowMs))
                 .mapToLong(Progress::neededIndex)
                 .min()
