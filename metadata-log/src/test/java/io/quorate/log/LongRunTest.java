@@ -6,16 +6,19 @@ import static io.quorate.log.Fixtures.entries;
 import static io.quorate.log.Fixtures.files;
 import static io.quorate.log.Fixtures.fill;
 import static io.quorate.log.Fixtures.snapshot;
+import static io.quorate.log.Fixtures.stage;
 import static io.quorate.log.Fixtures.takeSnapshot;
 import static io.quorate.log.Fixtures.vote;
 import static io.quorate.log.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.quorate.proto.raft.Entry;
 import io.quorate.raft.store.StoreChange;
 import io.quorate.raft.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -72,6 +75,27 @@ class LongRunTest {
             assertThatThrownBy(reader::join)
                     .hasCauseInstanceOf(StoreException.class)
                     .hasMessageContaining("is closed");
+        }
+    }
+
+    @Test
+    void k4_aReaderThatRacesWithAnInstallGetsWholeEntriesOrAnOrdinaryError() throws InterruptedException {
+        for (int round = 0; round < 5; round++) {
+            Path own = directory.resolve("round" + round);
+            fill(own, append(1, 2000, 1));
+            List<Entry> whole = entries(1, 2000, 1, 100);
+            try (var store = RocksStore.open(own, NODE)) {
+                var reading = new CountDownLatch(1);
+                var reader = CompletableFuture.runAsync(() -> {
+                    do {
+                        reading.countDown();
+                    } while (store.entries(1, 2000, Integer.MAX_VALUE).equals(whole));
+                });
+                reading.await();
+                store.write(stage(3000));
+                write(store, new StoreChange.InstallSnapshot(snapshot(3000)));
+                assertThatThrownBy(reader::join).hasCauseInstanceOf(StoreException.class);
+            }
         }
     }
 

@@ -21,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotTest {
@@ -85,6 +87,28 @@ class SnapshotTest {
         try (var store = RocksStore.open(directory, NODE)) {
             assertThat(store.recovered().vote().getTerm()).isZero();
             assertThat(store.recovered().snapshots()).isEmpty();
+        }
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "needs /dev/full")
+    void d2_aDiskThatFillsDuringATransferStopsTheStoreUntilItIsOpenedAgain() throws IOException {
+        Path partial = directory.resolve("snapshots/incoming.partial");
+        try (var store = RocksStore.open(directory, NODE)) {
+            write(store, append(1, 10, 1), stage(20).get(0));
+            Files.delete(partial);
+            Files.createSymbolicLink(partial, Path.of("/dev/full"));
+
+            assertThatThrownBy(() -> write(store, stage(20).get(1)))
+                    .isExactlyInstanceOf(StoreException.class)
+                    .hasMessageContainingAll(partial.toString(), "free space");
+            assertThatThrownBy(() -> write(store, vote(2))).hasMessageContaining("An earlier write failed");
+        }
+        try (var store = RocksStore.open(directory, NODE)) {
+            assertThat(store.recovered().lastIndex()).isEqualTo(10);
+            assertThat(snapshotFiles()).isEmpty();
+            store.write(stage(20));
+            write(store, new StoreChange.InstallSnapshot(snapshot(20)));
         }
     }
 

@@ -128,6 +128,41 @@ class FailoverStoriesTest {
         assertThat(cluster.fencedSince(before)).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void d2_aFailedSyncCountsForNothingAndStopsItsControllerAlone(boolean reachesTheDisk) {
+        SimController failing = cluster.follower();
+        SimController away = cluster.others(first).get(1);
+        away.crash(false);
+        failing.store.failNextWrite(reachesTheDisk);
+        Supplier<Reply> write = cluster.ask(first, creation("orders"));
+        assertThat(reasonOf(write)).isEqualTo(Reason.OUTCOME_UNKNOWN);
+        assertThat(failing.isUp()).isFalse();
+        assertThat(cluster.image().topic("orders")).isNull();
+
+        away.start();
+        cluster.write(creation("meanwhile"));
+        failing.start();
+        cluster.awaitCaughtUp();
+    }
+
+    @Test
+    void e5a_transfersUnderWriteLoadEachTakeOneTermAndFailNoWrite() {
+        var writes = new ArrayList<Supplier<Reply>>();
+        for (int transfer = 0; transfer < 10; transfer++) {
+            long term = cluster.leader().node.raft().term();
+            for (int ms = 0; ms < 20; ms++) {
+                cluster.world.after(ms, () -> writes.add(cluster.submit(creation("t" + writes.size()))));
+            }
+            cluster.world.runFor(5);
+            cluster.transferTo(cluster.follower());
+            assertThat(cluster.leader().node.raft().term()).isEqualTo(term + 1);
+            cluster.world.runFor(ELECTION_MS);
+        }
+        writes.forEach(cluster::succeed);
+        assertThat(cluster.image().topics()).hasSize(200);
+    }
+
     @Test
     void d3_controllersThatAreKilledAgainAndAgainUnderLoadApplyEachWriteOnce() {
         cluster = new StoryCluster(2000);

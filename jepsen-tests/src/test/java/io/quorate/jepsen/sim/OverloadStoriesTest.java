@@ -5,24 +5,67 @@ import static io.quorate.jepsen.sim.StoryCluster.ELECTION_MS;
 import static io.quorate.jepsen.sim.StoryCluster.SESSION_MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorate.proto.api.AdminGrpc;
+import io.quorate.proto.api.CreateTopic;
+import io.quorate.proto.api.CreateTopicsRequest;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.QuorumGrpc;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.Reply;
+import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
+import io.quorate.proto.api.Write;
 import io.quorate.proto.raft.Entry;
 import io.quorate.raft.state.LogView;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** More work than a quorum can take, and followers that fall behind it. The ids are those of docs/faults.md. */
 class OverloadStoriesTest {
     private static final int LOG_BYTES = 10_000;
 
     private StoryCluster cluster;
+
+    @Test
+    void o1_aRequestForOverAMillionPartitionsIsRefusedBeforeAnyIsMade() {
+        cluster = new StoryCluster();
+        SimController leader = cluster.leader();
+        long lastIndex = leader.node.raft().log().lastIndex();
+        var many = CreateTopicsRequest.newBuilder();
+        for (int i = 0; i <= 100; i++) {
+            many.addTopicsBuilder().setName("t" + i).setPartitions(10_000);
+        }
+        var call = new Tap<>(leader, AdminGrpc.getCreateTopicsMethod());
+        call.say(many.build());
+        Reply single = cluster.await(cluster.submit(topicOf(1_000_000)));
+
+        assertThat(call.closed.getDescription()).contains("1010000 partitions");
+        assertThat(single.getFailure().getReason()).isEqualTo(Reason.POLICY_VIOLATION);
+        assertThat(cluster.leader()).isSameAs(leader);
+        assertThat(leader.node.raft().log().lastIndex()).isEqualTo(lastIndex);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {LOG_BYTES, 1 << 30})
+    void o1_theLargestTopicIsReplicatedAndReloadedWithOrWithoutASnapshot(int logBytes) {
+        cluster = new StoryCluster(logBytes);
+        SimController leader = cluster.leader();
+        cluster.write(topicOf(10_000));
+        cluster.world.runFor(2 * ELECTION_MS);
+        assertThat(cluster.leader()).isSameAs(leader);
+
+        SimController follower = cluster.follower();
+        follower.crash(false);
+        follower.start();
+        assertThat(follower.node.raft().log().snapshots().isEmpty()).isEqualTo(logBytes > LOG_BYTES);
+        assertThat(follower.node.state().image().topic("large").partitionCount())
+                .isEqualTo(10_000);
+    }
 
     @Test
     void o2_aFloodThatOutlastsTheSessionTimeoutFencesOnlyTheBrokerThatDied() {
@@ -102,6 +145,14 @@ class OverloadStoriesTest {
 
         assertThat(behind.store.installs()).isEqualTo(installs).isBetween(1, 2);
         cluster.awaitCaughtUp();
+    }
+
+    private static Request topicOf(int partitions) {
+        return StoryCluster.request(Write.newBuilder()
+                .setCreateTopic(CreateTopic.newBuilder()
+                        .setName("large")
+                        .setPartitions(partitions)
+                        .setReplicationFactor(3)));
     }
 
     private void writeSteadily(int writes) {

@@ -42,17 +42,20 @@ class WatchStoriesTest {
         cluster.world.runFor(ELECTION_MS);
 
         cluster.isolate(follower);
-        cluster.network.blackhole(follower.name);
         long lastIndex = follower.node.raft().log().lastIndex();
         while (cluster.leader().node.raft().log().startIndex() <= lastIndex) {
             cluster.pad(5, 1000);
         }
+        // The appends that were held up are lost, and both ends dial again before the streams give up on this node.
+        cluster.network.blackhole(follower.name);
         cluster.network.heal();
-        cluster.network.reset(follower.name);
+        cluster.controllers.forEach(controller -> cluster.network.reset(controller.name));
         cluster.awaitCaughtUp();
         cluster.world.runFor(ELECTION_MS);
-        long last = cluster.write(creation("orders"));
-        cluster.world.runFor(ELECTION_MS);
+        cluster.write(creation("orders"));
+        // Brokers whose links broke may be fenced and return.
+        cluster.world.runFor(10 * ELECTION_MS);
+        long last = cluster.log.lastOffset();
 
         assertThat(follower.store.installs()).isPositive();
         assertThat(strict.batches()).allMatch(batch -> batch.getOffset() == start);
@@ -94,19 +97,22 @@ class WatchStoriesTest {
         cluster = new StoryCluster(1500);
         IntStream.range(0, 100).forEach(i -> cluster.write(creation("t" + i)));
         var deletions = new ArrayList<Long>();
-        for (int i = 0; i < 100; i++) {
+        SimController leader = cluster.leader();
+        // Until the log is cut after the second deletion or later, and then one more.
+        long lastCreation = cluster.log.lastIndex();
+        for (boolean cut = false; !cut; ) {
+            cut = leader.node.raft().log().startIndex() > lastCreation + 1;
             deletions.add(cluster.write(StoryCluster.request(
-                    Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName("t" + i)))));
-            cluster.world.runFor(20);
+                    Write.newBuilder().setDeleteTopic(DeleteTopic.newBuilder().setName("t" + deletions.size())))));
+            cluster.world.runFor(ELECTION_MS);
         }
         // After a while the images in memory are gone, and the watch must start from the snapshot.
         cluster.world.runFor(ELECTION_MS + idleMs);
-        SimController leader = cluster.leader();
         long trimmedIndex = leader.node.raft().log().startIndex();
         Batch trimmed =
                 Messages.parse(Batch.parser(), cluster.log.entry(trimmedIndex).getData());
         int point = deletions.indexOf(trimmed.getBaseOffset() + trimmed.getRecordsCount() - 1);
-        assertThat(point).as("the last deletion that was trimmed").isBetween(1, 98);
+        assertThat(point).as("the last deletion that was trimmed").isBetween(1, deletions.size() - 2);
 
         var atPoint = new Watcher(leader, after(deletions.get(point)));
         var justBefore = new Watcher(leader, after(deletions.get(point - 1)));
@@ -155,12 +161,14 @@ class WatchStoriesTest {
             busy.askForProgress();
             busy.tap.read(2);
             cluster.world.runFor(10);
+            assertThat(busy.changes()).last().extracting(Change::getOffset).isEqualTo(busy.offset());
+            assertThat(message > 0 || busy.changes().size() < 30)
+                    .as("changes were queued")
+                    .isTrue();
         }
 
-        assertThat(busy.batches())
-                .anyMatch(batch ->
-                        batch.getKind() == ChangeBatch.Kind.PROGRESS && batch.getOffset() < cluster.log.lastOffset());
         assertThat(busy.changes()).hasSize(30);
+        assertThat(busy.batches()).last().extracting(ChangeBatch::getKind).isEqualTo(ChangeBatch.Kind.PROGRESS);
         cluster.within(2000, () -> quiet.offset() == cluster.log.lastOffset());
         assertThat(quiet.changes()).isEmpty();
     }
@@ -193,6 +201,32 @@ class WatchStoriesTest {
                         && cluster.brokers.stream()
                                 .allMatch(each -> each.node.image().offset() >= offset));
         assertThat(client.ended).isFalse();
+    }
+
+    @Test
+    void g1_aBrokerThatStopsReadingIsSentNothingHoldsNoLogBackAndThenGetsAnImage() {
+        cluster = new StoryCluster(2000);
+        SimController leader = cluster.leader();
+        long start = cluster.log.lastOffset();
+        Tap<FollowRequest, LogUpdate> stalled = follow(leader, start);
+        Tap<FollowRequest, LogUpdate> reading = follow(leader, start);
+        cluster.world.runFor(ELECTION_MS);
+        stalled.read(0);
+        int heard = stalled.heard.size();
+        long lastIndex = cluster.log.lastIndex();
+
+        for (int i = 0; i < 50; i++) {
+            long offset = cluster.write(cluster.padding(1000));
+            assertThat(replay(reading.heard, start)).isEqualTo(offset);
+            cluster.world.runFor(20);
+        }
+        assertThat(stalled.heard).hasSize(heard);
+        assertThat(leader.node.raft().log().startIndex()).isGreaterThan(lastIndex);
+
+        stalled.read(Long.MAX_VALUE);
+        cluster.world.runFor(1);
+        assertThat(stalled.heard).anyMatch(LogUpdate::getImageComplete);
+        assertThat(replay(stalled.heard, start)).isEqualTo(cluster.log.lastOffset());
     }
 
     private static Watch.Builder after(long offset) {
