@@ -56,9 +56,12 @@ public final class ControllerGauges {
         return gauges;
     }
 
+    /** A learner at another address may have a voter's id. The series is the voter's, on which the majority rests. */
     private static Map<Integer, Number> byFollower(Vitals vitals, Function<Member, Number> value) {
-        return vitals.quorum().getMembersList().stream()
+        Map<Integer, Member> byId = vitals.quorum().getMembersList().stream()
                 .filter(member -> vitals.role() == LEADER && member.getRole() != LEADER)
-                .collect(Collectors.toMap(Member::getId, value));
+                .collect(Collectors.toMap(
+                        Member::getId, member -> member, (one, other) -> one.getRole() == LEARNER ? other : one));
+        return Maps.transformValues(byId, value::apply);
     }
 }
