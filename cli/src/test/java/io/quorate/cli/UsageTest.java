@@ -64,7 +64,9 @@ class UsageTest {
             dev --controllers 2                      | 1, 3, 5 or 7
             dev --brokers -1                         | --brokers must be
             dev --port 65500                         | --port must be
-            run controller --id 1                    | --voters
+            run controller --id 1                    | --data-dir
+            run controller --id 1 --data-dir d       | --voters
+            --tls-dir certs topic lst                | Did you mean 'list'?
             run controller --idd 1                   | Did you mean '--id'?
             run controller --id 1 --data-dir d --voters h:1         | Write ID@HOST:PORT
             run controller --id 1 --data-dir d --voters 1@h:1,1@h:2 | Two voters have the id 1

@@ -12,7 +12,7 @@ import picocli.CommandLine;
  * but every command would then accept and list all of them, whether it heeds them or not.
  */
 public final class LeadingOptions {
-    private static final Set<String> TAKE_A_VALUE = Set.of("--quorum", "--timeout", "--at-least");
+    private static final Set<String> TAKE_A_VALUE = Set.of("--quorum", "--tls-dir", "--timeout", "--at-least");
 
     private LeadingOptions() {}
 

@@ -49,7 +49,7 @@ public final class GrpcListener {
         }
         if (!insecure && !socket.getAddress().isLoopbackAddress()) {
             throw new ConfigurationException(("Listening on %s would let anyone on the network in, as there is no TLS."
-                            + " Listen on 127.0.0.1, or pass --insecure on a network that you trust.")
+                            + " Give --tls-dir, listen on 127.0.0.1, or pass --insecure on a network that you trust.")
                     .formatted(address));
         }
         return socket;
