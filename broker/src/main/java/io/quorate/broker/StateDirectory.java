@@ -36,6 +36,7 @@ import org.slf4j.LoggerFactory;
 final class StateDirectory implements BrokerMemory, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateDirectory.class);
     private static final int FORMAT = 1;
+    private static final int STICKY_BIT = 01000;
 
     private final Path directory;
     private final Path file;
@@ -61,6 +62,11 @@ final class StateDirectory implements BrokerMemory, AutoCloseable {
 
     private static void makePrivate(Path directory) throws IOException {
         Files.createDirectories(directory);
+        if (((int) Files.getAttribute(directory, "unix:mode") & STICKY_BIT) != 0) {
+            // Run as root on /tmp, this would shut every other user out of it.
+            LOG.warn("{} is shared between users, so it is not made private", directory);
+            return;
+        }
         try {
             Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
         } catch (FileSystemException notItsOwner) {

@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StateDirectoryTest {
     private static final History HISTORY = History.newBuilder()
@@ -54,6 +56,15 @@ class StateDirectoryTest {
             state.save(restored);
             assertThat(state.load()).isEqualTo(restored);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"755, 700", "777, 700", "1777, 1777"})
+    void aDirectoryIsMadePrivateUnlessItIsSharedAsTmpIs(String before, String after) throws IOException {
+        Files.setAttribute(directory, "unix:mode", Integer.parseInt(before, 8));
+        new StateDirectory(directory, 4).close();
+        assertThat(Integer.toOctalString((int) Files.getAttribute(directory, "unix:mode") & 07777))
+                .isEqualTo(after);
     }
 
     private Remembered load(String text) throws IOException {
