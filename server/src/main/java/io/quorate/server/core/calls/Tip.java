@@ -90,7 +90,7 @@ final class Tip {
         index = raft.propose(encoded);
         proposedBytes += encoded.size();
         stopwatch.proposed(index);
-        BrokerNews.log(cause, records.get(0));
+        BrokerNews.log(cause, records);
         committed.expect(index, raft.term(), batch, image);
     }
 }
