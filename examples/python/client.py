@@ -1,5 +1,7 @@
 """A Quorate client on the generated stubs: failover, reason codes, retry ids and routing."""
 
+from __future__ import annotations
+
 import secrets
 import time
 from collections import deque
