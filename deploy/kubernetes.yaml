@@ -89,13 +89,8 @@ spec:
               containerPort: 9190
             - name: https
               containerPort: 9390
-          # Ten minutes to load a large image from a slow disk.
-          startupProbe:
-            httpGet: {path: /livez, port: https, scheme: HTTPS}
-            periodSeconds: 2
-            timeoutSeconds: 5
-            failureThreshold: 300
           # It ignores the quorum, so a lost majority does not get the survivors restarted.
+          # It also passes while the data is being loaded, so no startup probe is needed.
           livenessProbe:
             httpGet: {path: /livez, port: https, scheme: HTTPS}
             periodSeconds: 10
