@@ -12,9 +12,9 @@ import java.util.random.RandomGenerator;
 
 /** The production {@link Calls} behind the proxy, making the {@link Workload}'s calls and keeping a watch open. */
 final class Client {
-    private static final int MEAN_PAUSE_MS = 40;
+    private static final int MEAN_PAUSE_MS = 80;
     private static final int MAX_IN_FLIGHT = 4;
-    private static final int MEAN_STEPS_PER_WATCH = 250;
+    private static final int MEAN_STEPS_PER_WATCH = 125;
 
     /** How far its writes may run ahead of the recorders: well within what every controller retains. */
     private static final int MAX_UNRECORDED_OFFSETS = 150;
@@ -74,7 +74,7 @@ final class Client {
             watcher.close();
             watcher = new Watcher(name, calls, workload.anyWatch(), evidence, history);
         }
-        if (!busy || random.nextInt(50) == 0) {
+        if (!busy || random.nextInt(25) == 0) {
             watcher.pause(busy && random.nextInt(4) == 0);
         }
         if (busy && inFlight < MAX_IN_FLIGHT && lastOffset() - evidence.wholeThrough() < MAX_UNRECORDED_OFFSETS) {

@@ -1,5 +1,7 @@
 package io.quorate.jepsen.chaos;
 
+import static com.google.common.base.Verify.verify;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,8 @@ final class DiskFaults {
     /** With another digit there, the directory is one of a newer format, which is rightly refused and not repaired. */
     private static final String FORMAT_LINE = "format=1\n";
 
+    private static final int MAX_UNNOTICED = 12;
+
     private DiskFaults() {}
 
     static void wipe(Blow blow) throws InterruptedException {
@@ -33,20 +37,35 @@ final class DiskFaults {
         ProcessFaults.restart(blow, victims);
     }
 
+    /** Not every byte matters, so it goes on until some victim finds that it is damaged. */
     static void damage(Blow blow) throws IOException, InterruptedException {
         List<Node> victims = blow.claimMinority();
+        long foundBefore = damageFoundBy(victims);
         var deeds = new ArrayList<String>();
-        for (Node victim : victims) {
-            victim.kill();
-            victim.damaged = true;
-            Path file = pickFile(blow, victim.dataDir);
-            Harm harm = Harm.values()[blow.random.nextInt(Harm.values().length)];
-            long size = Files.size(file);
-            int at = apply(harm, file, blow.random);
-            deeds.add("%s %s/%s (byte %d of %d)".formatted(harm, victim, victim.dataDir.relativize(file), at, size));
+        for (int tries = 0; damageFoundBy(victims) == foundBefore; tries++) {
+            verify(tries < MAX_UNNOTICED, "None of this was noticed: %s", deeds);
+            var harms = new ArrayList<String>();
+            for (Node victim : victims) {
+                harms.add(harm(blow, victim));
+            }
+            deeds.add(String.join(", ", harms));
+            blow.struck(String.join(" went unnoticed, then ", deeds));
+            ProcessFaults.restart(blow, victims);
         }
-        blow.struck(String.join(", ", deeds));
-        ProcessFaults.restart(blow, victims);
+    }
+
+    private static long damageFoundBy(List<Node> nodes) {
+        return nodes.stream().mapToLong(Node::damageFound).sum();
+    }
+
+    private static String harm(Blow blow, Node victim) throws IOException {
+        victim.kill();
+        victim.damaged = true;
+        Path file = pickFile(blow, victim.dataDir);
+        Harm harm = Harm.values()[blow.random.nextInt(Harm.values().length)];
+        long size = Files.size(file);
+        int at = apply(harm, file, blow.random);
+        return "%s %s/%s (byte %d of %d)".formatted(harm, victim, victim.dataDir.relativize(file), at, size);
     }
 
     private static Path pickFile(Blow blow, Path dataDir) throws IOException {

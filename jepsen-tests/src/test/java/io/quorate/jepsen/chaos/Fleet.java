@@ -36,6 +36,8 @@ final class Fleet implements AutoCloseable {
         this.brokers = IntStream.rangeClosed(1, 3)
                 .mapToObj(id -> new Node("broker", id, directory, network))
                 .toList();
+        // A frozen node cannot see its input end.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     Node newController() {

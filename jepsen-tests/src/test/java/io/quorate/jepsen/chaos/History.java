@@ -7,6 +7,7 @@ import com.google.protobuf.TextFormat;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,6 +116,13 @@ final class History {
 
     synchronized List<Strike> strikes() {
         return List.copyOf(strikes);
+    }
+
+    /** From the first one's start to the last one's end. */
+    synchronized Duration faultsLasted() {
+        return Duration.ofMillis(
+                strikes.stream().mapToLong(Strike::endedMs).max().orElse(0)
+                        - strikes.stream().mapToLong(Strike::beganMs).min().orElse(0));
     }
 
     synchronized List<Reign> reigns() {

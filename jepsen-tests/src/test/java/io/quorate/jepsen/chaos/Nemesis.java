@@ -3,7 +3,6 @@ package io.quorate.jepsen.chaos;
 import static com.google.common.base.Verify.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.VerifyException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,8 +21,9 @@ import java.util.concurrent.Executors;
  * and the next round begins whether or not every node has caught up.
  */
 final class Nemesis {
-    private static final int WRITES_BETWEEN_ROUNDS = 40;
+    private static final int WRITES_BETWEEN_ROUNDS = 15;
     private static final int STAGGER_MS = 1500;
+    private static final int SHORT_STAGGER_MS = 500;
     private static final int MAX_ROUNDS_OF_OVERTIME = 20;
 
     private final Plan plan;
@@ -41,6 +41,10 @@ final class Nemesis {
     /** Goes on past the plan's time until each of its faults has struck. */
     void run() {
         long endMs = stage.history().nowMs() + plan.duration().toMillis();
+        shuffleIn(plan.faults());
+        while (!deck.isEmpty()) {
+            playRound();
+        }
         while (stage.history().nowMs() < endMs) {
             if (deck.isEmpty()) {
                 shuffleIn(plan.faults());
@@ -74,6 +78,10 @@ final class Nemesis {
     private List<Fault> deal() {
         int size = decks == 1 ? 4 : 1 + random.nextInt(3);
         var hand = new ArrayList<Fault>();
+        if (decks == 1) {
+            // Left to the end, each would need a round of its own.
+            deck.stream().filter(Fault::takesVotes).findFirst().ifPresent(hand::add);
+        }
         for (Fault fault : deck) {
             if (hand.size() < size && !(fault.takesVotes() && hand.stream().anyMatch(Fault::takesVotes))) {
                 hand.add(fault);
@@ -101,7 +109,7 @@ final class Nemesis {
             var blows = new ExecutorCompletionService<Blow>(threads);
             for (Fault fault : hand) {
                 var blow = new Blow(fault, stage, random.split(), holdMs());
-                long delayMs = random.nextInt(STAGGER_MS);
+                long delayMs = random.nextInt(decks == 1 ? SHORT_STAGGER_MS : STAGGER_MS);
                 var unused = blows.submit(() -> {
                     Thread.sleep(delayMs);
                     blow.run();
@@ -112,7 +120,7 @@ final class Nemesis {
                 blows.take().get();
             }
         } catch (ExecutionException | InterruptedException e) {
-            throw new VerifyException("During %s: %s".formatted(hand, e.getMessage()), e);
+            throw new IllegalStateException("During " + hand, e);
         } finally {
             // No thread may be left to start a process after the run has ended.
             threads.shutdownNow();

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.cli.run.NodeCommand;
 import io.quorate.transport.Address;
 import java.io.IOException;
@@ -32,7 +31,7 @@ final class Node {
     final Address address;
     final Path dataDir;
 
-    /** It has been given damaged files, and has not yet found them. */
+    /** Its files have been harmed, and it has not yet come up on them. Only then may it report damage. */
     volatile boolean damaged;
 
     /** It is being removed from the quorum, and so is to stop by itself. */
@@ -77,9 +76,8 @@ final class Node {
             assertThatCode(() -> new Socket(address.host(), address.port()).close())
                     .doesNotThrowAnyException();
         });
-        if (judgeLog().stream().anyMatch(line -> line.contains(DAMAGE_FOUND))) {
-            damaged = false;
-        }
+        judgeLog();
+        damaged = false;
     }
 
     void kill() {
@@ -124,7 +122,16 @@ final class Node {
         return problems;
     }
 
-    List<String> logLines() {
+    long timesLogged(String words) {
+        return logLines().stream().filter(line -> line.contains(words)).count();
+    }
+
+    /** How often it has set its files aside. */
+    long damageFound() {
+        return timesLogged(DAMAGE_FOUND);
+    }
+
+    private List<String> logLines() {
         try {
             String text = Files.exists(log) ? new String(Files.readAllBytes(log), UTF_8) : "";
             return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
@@ -140,9 +147,7 @@ final class Node {
         }
     }
 
-    /** Returns the lines that were new. */
-    @CanIgnoreReturnValue
-    private synchronized List<String> judgeLog() {
+    private synchronized void judgeLog() {
         List<String> all = logLines();
         List<String> fresh = all.subList(linesJudged, all.size());
         linesJudged = all.size();
@@ -152,7 +157,6 @@ final class Node {
                         : ALARM.matcher(line).find())
                 .limit(3)
                 .forEach(line -> problems.add(name + " logged: " + line));
-        return fresh;
     }
 
     private static Process start(ProcessBuilder builder) {

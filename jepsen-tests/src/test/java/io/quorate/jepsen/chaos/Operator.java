@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ final class Operator implements AutoCloseable {
     private final Witnesses witnesses;
     private final QuorateClient client;
     private final BlockingClient admin;
+    private final AtomicLong changes = new AtomicLong();
 
     Operator(Fleet fleet, Witnesses witnesses) {
         this.fleet = fleet;
@@ -108,6 +110,7 @@ final class Operator implements AutoCloseable {
                 .getQuorumChanged()
                 .getVersion());
         insist("a change of voters", () -> admin.changeQuorum(change.build()));
+        changes.incrementAndGet();
         fleet.setVoters(Stream.concat(fleet.voters().stream(), added.stream())
                 .filter(node -> !leavers.contains(node))
                 .toList());
@@ -116,6 +119,10 @@ final class Operator implements AutoCloseable {
             witnesses.recorderOf(leaver).retire();
         }
         return added;
+    }
+
+    long changesOfVoters() {
+        return changes.get();
     }
 
     /** Tries the candidates until one has become the leader, and returns it. */
@@ -139,7 +146,7 @@ final class Operator implements AutoCloseable {
         for (int i = 0; i < BALLAST_WRITES; i++) {
             write(ballast.setValue(Character.toString('a' + i).repeat(BALLAST_BYTES)));
         }
-        write(ballast.clearValue());
+        write(ballast.setValue("light"));
     }
 
     private void write(ConfigEdit.Builder edit) {

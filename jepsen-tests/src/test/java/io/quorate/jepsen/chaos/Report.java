@@ -14,7 +14,7 @@ record Report(Plan plan, History history, Map<String, Long> figures, List<String
         return "%d controllers, %d s of faults, seed %d: %s"
                 .formatted(
                         plan.size(),
-                        plan.duration().toSeconds(),
+                        history.faultsLasted().toSeconds(),
                         plan.seed(),
                         problems.isEmpty() ? "passed" : "FAILED");
     }

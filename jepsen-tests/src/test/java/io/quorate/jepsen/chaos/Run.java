@@ -2,6 +2,7 @@ package io.quorate.jepsen.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Throwables;
 import com.google.common.base.VerifyException;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.ToLongFunction;
 
 /** One run from start to report. Its directory keeps the history, the timeline, the logs and, if it fails, the data. */
 final class Run {
@@ -111,21 +113,23 @@ final class Run {
                         .mapToLong(CachePoller::answers)
                         .sum());
         figures.put("leaders elected", (long) stage.history().reigns().size());
-        figures.put(
-                "snapshots installed",
-                stage.fleet().controllersEver().stream()
-                        .flatMap(controller -> controller.logLines().stream())
-                        .filter(line -> line.endsWith("by snapshot"))
-                        .count());
+        figures.put("snapshots installed", sumOverControllers(node -> node.timesLogged("by snapshot")));
+        figures.put("damaged disks set aside", sumOverControllers(Node::damageFound));
+        figures.put("repairs", sumOverControllers(node -> node.timesLogged("is getting its vote back")));
+        figures.put("changes of voters", stage.operator().changesOfVoters());
         figures.put("ms to converge", recoveryMs);
         return figures;
+    }
+
+    private long sumOverControllers(ToLongFunction<Node> count) {
+        return stage.fleet().controllersEver().stream().mapToLong(count).sum();
     }
 
     private void attempt(Runnable step) {
         try {
             step.run();
         } catch (RuntimeException | AssertionError e) {
-            problems.add(e instanceof VerifyException ? e.getMessage() : e.toString());
+            problems.add(e instanceof VerifyException ? e.getMessage() : Throwables.getStackTraceAsString(e));
         }
     }
 }
