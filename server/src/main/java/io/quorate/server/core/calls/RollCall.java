@@ -12,23 +12,24 @@ import java.util.List;
 /** Finds the replicas for a plan's places among those that have answered the leader since a given time. */
 record RollCall(Raft raft, VoterPlan plan, long sinceMs, long nowMs) {
     /**
-     * Checks that the change leaves a majority that is up, taking each newcomer to be.
+     * Checks that the change leaves a majority that is up and has caught up, taking each newcomer to be. One that only
+     * answers, as with a hung disk, would stop all commits from the moment that the change begins.
      *
      * @throws Refusal if it does not, so far
      */
     void checkMajority() {
-        List<Integer> silent = plan.wanted().keySet().stream()
+        List<Integer> absent = plan.wanted().keySet().stream()
                 .filter(nodeId -> {
                     Member incumbent = plan.incumbent(nodeId);
-                    return incumbent != null && !isUp(incumbent.getReplica());
+                    return incumbent != null && !keepsUp(incumbent.getReplica());
                 })
                 .toList();
         int size = plan.wanted().size();
-        if (size - silent.size() <= size / 2) {
+        if (size - absent.size() <= size / 2) {
             throw new Refusal(
                     Reason.NO_LIVE_MAJORITY,
-                    "Of the %d voters that would be left, %s are not in touch, which leaves no majority. Start them, or remove them instead."
-                            .formatted(size, silent));
+                    "Of the %d voters that would be left, %s are not in touch or are far behind, which leaves no majority. Start them, or remove them instead."
+                            .formatted(size, absent));
         }
     }
 
@@ -52,17 +53,19 @@ record RollCall(Raft raft, VoterPlan plan, long sinceMs, long nowMs) {
         return members;
     }
 
-    private boolean isUp(Replica replica) {
+    private boolean keepsUp(Replica replica) {
         return replica.equals(raft.self())
                 || raft.followers().stream()
-                        .anyMatch(follower -> follower.replica().equals(replica) && follower.isHeardSince(sinceMs));
+                        .anyMatch(follower -> follower.replica().equals(replica)
+                                && follower.isHeardSince(sinceMs)
+                                && follower.isCaughtUp(nowMs));
     }
 
     private Replica newcomer(int nodeId, String address) {
         // The followers' answers show that the leader can be reached where it says that it is.
         if (raft.self().getNodeId() == nodeId
                 && raft.roster().addressOf(raft.self()).equals(address)
-                && raft.roster().isMajority(this::isUp)) {
+                && raft.roster().isMajority(this::keepsUp)) {
             return raft.self();
         }
         List<Progress> namesakes = raft.followers().stream()
