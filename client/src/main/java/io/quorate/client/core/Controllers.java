@@ -82,7 +82,7 @@ public final class Controllers {
             if (!other.supersedes(lineage)) {
                 return lineage.objectionTo(other);
             }
-            if (status.getOffset() <= offset) {
+            if (offset >= 0 && status.getOffset() <= offset) {
                 return "is at offset %d after a restore, which is not past %d".formatted(status.getOffset(), offset);
             }
             lineage = other;

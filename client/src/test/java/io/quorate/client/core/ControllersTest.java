@@ -32,6 +32,14 @@ class ControllersTest {
     }
 
     @Test
+    void aBrokerThatStartsDoesNotTakeARestoredQuorumsEmptyLearnerForAStranger() {
+        var starting = new Controllers(List.of(named), Lineage.of(status(1, 50).build()));
+
+        assertThat(starting.learn(status(2, -1, 1).build())).isNull();
+        assertThat(starting.history().getFoundingId()).isEqualTo(id(2));
+    }
+
+    @Test
     void aSecondRestoreMustNameEveryHistoryThatWasFollowed() {
         assertThat(controllers.learn(status(3, 2000, 2, 1).build())).isNull();
 
