@@ -11,7 +11,9 @@ import com.google.common.io.ByteStreams;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.quorate.metadata.Backups;
 import io.quorate.metadata.FormatLevel;
+import io.quorate.proto.Histories;
 import io.quorate.proto.api.Backup;
+import io.quorate.proto.api.History;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +48,7 @@ public final class BackupFile {
 
     /**
      * Writes a file that only its owner can read. An earlier backup of that name stays until the new one is whole and
-     * synced, and a file of any other kind is never replaced.
+     * synced. Another cluster's backup, or a file of any other kind, is never replaced.
      *
      * @throws BackupFileException if that cannot be done
      */
@@ -57,7 +59,7 @@ public final class BackupFile {
         }
         checkLimit(file, (long) HEADER_BYTES + backup.getSerializedSize() + CHECKSUM_BYTES);
         try {
-            Path target = Files.exists(file) ? replaceable(file) : file.toAbsolutePath();
+            Path target = Files.exists(file) ? replaceable(file, backup) : file.toAbsolutePath();
             Path directory = Objects.requireNonNull(target.getParent());
             // A temporary file is made for its owner alone.
             Path draft = Files.createTempFile(directory, ".quorate-backup-", ".unfinished");
@@ -76,15 +78,31 @@ public final class BackupFile {
         }
     }
 
-    private static Path replaceable(Path file) throws IOException {
+    private static Path replaceable(Path file, Backup next) throws IOException {
         if (Files.isRegularFile(file)) {
             try (InputStream in = Files.newInputStream(file)) {
                 if (beginsLikeABackup(in.readNBytes(MAGIC.length))) {
+                    checkSameLineage(file, next);
                     return file.toRealPath();
                 }
             }
         }
         throw new BackupFileException("%s exists, and is not a backup. Give another file name.".formatted(file));
+    }
+
+    /** A scheduled save would otherwise replace the last good backup just when a lost quorum has been founded anew. */
+    private static void checkSameLineage(Path file, Backup next) {
+        History earlier;
+        try {
+            earlier = read(file).getHistory();
+        } catch (BackupFileException unusable) {
+            return;
+        }
+        if (!earlier.equals(next.getHistory()) && !next.getAncestorsList().contains(earlier.getFoundingId())) {
+            throw new BackupFileException(
+                    "%s is a backup of %s, and this one is of %s. Give another file name, or delete that file."
+                            .formatted(file, Histories.describe(earlier), Histories.describe(next.getHistory())));
+        }
     }
 
     private static void writeSynced(Path file, Backup backup) throws IOException {
@@ -170,7 +188,8 @@ public final class BackupFile {
         } catch (FormatLevel.TooNewException e) {
             throw new BackupFileException("%s is from a newer Quorate. %s".formatted(file, e.getMessage()), e);
         } catch (InvalidProtocolBufferException | RuntimeException e) {
-            throw damaged(file, "matches its checksum, but holds no valid metadata (%s)".formatted(e.getMessage()));
+            // The cause is left out, as it may quote a secret.
+            throw damaged(file, "matches its checksum, but holds no valid metadata");
         }
         if (!isOfACluster(backup)) {
             throw damaged(file, "matches its checksum, but holds no cluster");

@@ -75,6 +75,26 @@ class BackupFileTest {
     }
 
     @Test
+    void aQuorumThatWasFoundedAnewLeavesTheOldOnesBackupButARestoredOneReplacesIt() throws IOException {
+        Backup.Builder other = backup.toBuilder();
+        other.getHistoryBuilder().getFoundingIdBuilder().setLow(3);
+        Backup foundedAnew = other.build();
+        Backup restored =
+                other.addAncestors(backup.getHistory().getFoundingId()).build();
+
+        assertThatThrownBy(() -> BackupFile.write(file, foundedAnew))
+                .hasMessageContaining("is a backup of cluster 'shop'");
+        assertThat(file).hasBinaryContent(whole);
+
+        BackupFile.write(file, restored);
+        assertThat(BackupFile.read(file)).isEqualTo(restored);
+
+        Files.write(file, Arrays.copyOf(whole, BODY_AT));
+        BackupFile.write(file, foundedAnew);
+        assertThat(BackupFile.read(file)).isEqualTo(foundedAnew);
+    }
+
+    @Test
     void everyTruncationIsNamed() throws IOException {
         for (int length = 0; length < whole.length; length++) {
             isRefused(Arrays.copyOf(whole, length), length == 0 ? "is empty" : "is truncated");
