@@ -51,6 +51,10 @@ final class DataDirectory {
         return root.resolve("snapshots");
     }
 
+    Path unfinishedRestore() {
+        return root.resolve("restore.unfinished");
+    }
+
     Path nativeLibrary() {
         return root.resolve("native");
     }
@@ -125,6 +129,12 @@ final class DataDirectory {
         List<Path> files = Disk.list(root);
         if (files.contains(identity)) {
             return;
+        }
+        if (files.contains(unfinishedRestore())) {
+            throw new UnusableDirectoryException(
+                    root,
+                    "holds restore.unfinished, which a restore left when it failed",
+                    "Run `quorate backup restore` again");
         }
         // A folder called "snapshots" could be anybody's, unless a file that only we write is beside it.
         Set<Path> telltales = Set.of(unfinishedIdentity, mark(), root.resolve(DirectoryLock.FILE));

@@ -28,7 +28,7 @@ public final class Seeding {
     private Seeding(Path dataDir) {
         var files = new DataDirectory(dataDir);
         root = files.root();
-        draft = root.resolve("restore.unfinished");
+        draft = files.unfinishedRestore();
         identity = root.resolve(StoppedStore.IDENTITY);
         parts = List.of(files.database(), files.mark(), files.snapshots());
     }

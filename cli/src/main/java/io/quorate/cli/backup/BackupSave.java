@@ -32,7 +32,8 @@ final class BackupSave implements Runnable {
 
     @Parameters(
             paramLabel = "FILE",
-            description = "The file to write. An earlier backup there is replaced once this one is safe.")
+            description =
+                    "The file to write. An earlier backup of this cluster there is replaced once this one is safe.")
     private Path file;
 
     @Option(
@@ -49,34 +50,44 @@ final class BackupSave implements Runnable {
 
     @Override
     public void run() {
-        Backup backup = dataDir == null
-                ? options.call(client -> client.takeBackup(freshness.freshness()))
-                : fromSurvivor(dataDir);
+        if (dataDir == null) {
+            save(options.call(client -> client.takeBackup(freshness.freshness())), BackupSaved.newBuilder());
+        } else {
+            Survivor survivor = readSurvivor(dataDir);
+            save(survivor.backup(), BackupSaved.newBuilder().setTerm(survivor.lastTerm()));
+        }
+    }
+
+    private void save(Backup backup, BackupSaved.Builder report) {
         try {
             BackupFile.write(file, backup);
         } catch (BackupFileException e) {
             throw new CommandFailure(ExitStatus.REFUSED, "BACKUP_NOT_SAVED", e.getMessage());
         }
-        BackupSaved saved = BackupSaved.newBuilder()
-                .setOffset(backup.getOffset())
+        BackupSaved saved = report.setOffset(backup.getOffset())
                 .setClusterId(backup.getHistory().getClusterId())
                 .setFoundingId(
                         Uuids.fromProto(backup.getHistory().getFoundingId()).toString())
                 .setFile(file.toString())
                 .build();
-        options.print(
-                saved,
-                out -> out.println(Text.escape("Saved %s to %s at offset %d."
-                        .formatted(Histories.describe(backup.getHistory()), file, backup.getOffset()))));
+        options.print(saved, out -> {
+            out.println(Text.escape("Saved %s to %s at offset %d."
+                    .formatted(Histories.describe(backup.getHistory()), file, backup.getOffset())));
+            if (saved.hasTerm()) {
+                out.println(
+                        "Its log ends in term %d. Of several survivors, restore the highest term, and within that the highest offset."
+                                .formatted(saved.getTerm()));
+            }
+        });
     }
 
-    private Backup fromSurvivor(Path directory) {
+    private Survivor readSurvivor(Path directory) {
         for (String option : List.of("--quorum", "--stale", "--at-least")) {
             if (command.commandLine().getParseResult().hasMatchedOption(option)) {
                 throw CommandFailure.usage(
                         "--data-dir and %s contradict each other. Give one of them.".formatted(option));
             }
         }
-        return Survivor.takeBackup(directory);
+        return Survivor.read(directory);
     }
 }

@@ -119,8 +119,10 @@ class BackupIT extends ClusterTest {
                 .fails(2, "is in use", "Stop it first");
         cluster.controller(survivor).close();
 
-        cluster.run("backup", "save", file, "--data-dir", cluster.dataDir(survivor))
-                .succeeds();
+        assertThat(cluster.run("backup", "save", file, "--data-dir", cluster.dataDir(survivor))
+                        .succeeds()
+                        .stdout())
+                .containsPattern("ends in term [1-9]");
 
         Address elsewhere = Ports.next();
         List<String> advice = cluster.run(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.broker.QuorateBroker;
 import io.quorate.client.backup.BackupFile;
 import io.quorate.metadata.Backups;
+import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.api.Backup;
 import io.quorate.server.QuorateServer;
@@ -44,10 +45,14 @@ class FormatFixturesTest {
         FixtureSet set = original.copyTo(directory.resolve("set"));
         Backup backup = BackupFile.read(set.backup());
 
-        Backup replayed = Survivor.takeBackup(set.controller());
+        Backup replayed = Survivor.read(set.controller()).backup();
 
         assertThat(replayed.getHistory()).isEqualTo(backup.getHistory());
         assertThat(Backups.image(replayed)).isEqualTo(Backups.image(backup));
+        // Digests are taken over these bytes, so a change within one level would halt nodes in a rolling upgrade.
+        if (FormatLevel.of(Backups.image(backup)) == FormatLevel.HIGHEST) {
+            assertThat(replayed.getImageChunksList()).isEqualTo(backup.getImageChunksList());
+        }
     }
 
     @ParameterizedTest

@@ -34,6 +34,14 @@ public record StoredState(
         long lastIndex,
         NavigableMap<Long, Long> termStarts,
         Map<Long, Membership> memberships) {
+    /** The term of {@link #lastIndex}. */
+    public long lastTerm() {
+        if (lastIndex > startIndex) {
+            return termStarts.lastEntry().getValue();
+        }
+        return startIndex == 0 ? 0 : snapshots.get(0).getTerm();
+    }
+
     /** The backup that the log starts with, or an empty one. */
     public Origin origin() {
         return snapshots.isEmpty()

@@ -16,11 +16,14 @@ import io.quorate.server.core.state.SnapshotContent;
 import io.quorate.transport.ConfigurationException;
 import java.nio.file.Path;
 
-/** A stopped controller whose quorum is lost. */
-public final class Survivor {
+/**
+ * A stopped controller whose quorum is lost.
+ *
+ * @param lastTerm that of its last entry. Of several survivors, the one with the highest term has the most that was
+ *     acknowledged, and only within a term does the offset decide: a deposed leader's log may be longer (thesis §3.6.1).
+ */
+public record Survivor(Backup backup, long lastTerm) {
     private static final int READ_BYTES = 1 << 20;
-
-    private Survivor() {}
 
     /**
      * All that its directory holds. That includes entries that it did not know to be committed, since the leader may have
@@ -29,7 +32,7 @@ public final class Survivor {
      * @throws ConfigurationException if the directory is in use, or is not that of a member of a cluster
      * @throws StoreException if it is damaged
      */
-    public static Backup takeBackup(Path dataDir) {
+    public static Survivor read(Path dataDir) {
         try (StoppedStore store = StoppedStore.open(dataDir)) {
             Founding founding = store.state().founding();
             MetadataImage image = replay(store);
@@ -38,7 +41,10 @@ public final class Survivor {
                         "The controller of %s never got as far as serving a cluster. Use another's directory, or an earlier backup."
                                 .formatted(dataDir));
             }
-            return Backups.of(image, founding.getHistory(), founding.getOrigin().getAncestorsList());
+            return new Survivor(
+                    Backups.of(
+                            image, founding.getHistory(), founding.getOrigin().getAncestorsList()),
+                    store.state().lastTerm());
         } catch (UnusableDirectoryException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }

@@ -102,7 +102,8 @@ class RestoreTest {
                     Files.move(draft.resolve(part), node.resolve(part));
                 }
             }
-            assertThatThrownBy(() -> RocksStore.openOrRepair(node, 1)).hasMessageContaining("restore.unfinished");
+            assertThatThrownBy(() -> RocksStore.openOrRepair(node, 1))
+                    .hasMessageContainingAll("restore.unfinished", "Run `quorate backup restore` again");
 
             restore.writeTo(node, 1);
 
@@ -124,12 +125,12 @@ class RestoreTest {
                             .build()),
                     new StoreChange.AppendEntries(List.of(entry(2, "committed"), entry(3, "perhaps acknowledged"))),
                     new StoreChange.SaveCommit(2)));
-            isRefused(() -> Survivor.takeBackup(directory), "Stop it first");
+            isRefused(() -> Survivor.read(directory), "Stop it first");
         }
         Files.delete(directory.resolve("quorate.lock"));
         Map<Path, String> before = filesIn(directory);
 
-        Backup saved = Survivor.takeBackup(directory);
+        Backup saved = Survivor.read(directory).backup();
 
         assertThat(Backups.image(saved).clusterConfigs()).containsEntry("app.key", "perhaps acknowledged");
         assertThat(Uuids.fromProtos(Restore.of(saved).origin().getAncestorsList()))
@@ -138,17 +139,40 @@ class RestoreTest {
     }
 
     @Test
+    void aSurvivorsTermShowsThatADeposedLeadersLongerLogIsTheOlder() {
+        Entry opening = Entry.newBuilder().setIndex(3).setTerm(2).build();
+
+        Survivor deposed = survivor("deposed", entry(2, "acknowledged"), entry(3, "overwritten"));
+        Survivor current = survivor("current", entry(2, "acknowledged"), opening);
+
+        assertThat(deposed.backup().getOffset()).isGreaterThan(current.backup().getOffset());
+        assertThat(deposed.lastTerm()).isEqualTo(1);
+        assertThat(current.lastTerm()).isEqualTo(2);
+    }
+
+    private Survivor survivor(String name, Entry... entries) {
+        restore.writeTo(directory.resolve(name), 1);
+        try (RocksStore store = RocksStore.open(directory.resolve(name), 1)) {
+            store.write(List.of(
+                    new StoreChange.SaveFounding(
+                            Founding.newBuilder().setHistory(history(SECOND)).build()),
+                    new StoreChange.AppendEntries(List.of(entries))));
+        }
+        return Survivor.read(directory.resolve(name));
+    }
+
+    @Test
     void aDirectoryThatIsMissingBlankOrDamagedIsNeitherMadeNorRepaired() throws IOException {
-        isRefused(() -> Survivor.takeBackup(directory.resolve("typo")), "holds no controller's data");
-        isRefused(() -> Survivor.takeBackup(directory), "holds no controller's data");
+        isRefused(() -> Survivor.read(directory.resolve("typo")), "holds no controller's data");
+        isRefused(() -> Survivor.read(directory), "holds no controller's data");
         assertThat(directory).isEmptyDirectory();
 
         restore.writeTo(directory, 1);
-        isRefused(() -> Survivor.takeBackup(directory), "never got as far as serving a cluster");
+        isRefused(() -> Survivor.read(directory), "never got as far as serving a cluster");
 
         Files.writeString(directory.resolve("snapshots/00000000000000000001.snapshot"), "overwritten");
         Map<Path, String> before = filesIn(directory);
-        assertThatThrownBy(() -> Survivor.takeBackup(directory))
+        assertThatThrownBy(() -> Survivor.read(directory))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContainingAll("is damaged", "Use another controller's directory");
         assertThat(filesIn(directory)).isEqualTo(before);
