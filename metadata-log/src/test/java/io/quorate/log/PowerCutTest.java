@@ -29,7 +29,7 @@ import org.rocksdb.util.Environment;
  * and after each call opens what a power cut could have left: that must hold all that had been acknowledged.
  */
 class PowerCutTest {
-    private static final Path STRACE = Path.of("/usr/bin/strace");
+    private static final boolean CAN_TRACE = canTrace();
     private static final String DATA = "parent/data";
 
     /** The disk after some call, and how many of the steps had been acknowledged by then. */
@@ -43,7 +43,7 @@ class PowerCutTest {
 
     @BeforeAll
     static void traceALife() throws Exception {
-        if (!Files.isExecutable(STRACE)) {
+        if (!CAN_TRACE) {
             return;
         }
         Path base = Files.createDirectory(scratch.toRealPath().resolve("traced"));
@@ -103,7 +103,7 @@ class PowerCutTest {
 
     /** The moments at which the last step to be acknowledged was one of these, or one between them. */
     private static List<Moment> after(String firstStep, String lastStep) {
-        assumeTrue(Files.isExecutable(STRACE), "needs " + STRACE);
+        assumeTrue(CAN_TRACE, "Skipped: this needs a recent strace, and the right to trace a child.");
         List<String> names = STEPS.stream().map(StoreLife.Step::name).toList();
         List<Moment> found = moments.stream()
                 .filter(moment -> moment.acknowledged() >= names.indexOf(firstStep)
@@ -159,6 +159,27 @@ class PowerCutTest {
         return Disk.list(data.resolve("damaged-1")).size() == 5 && !Files.exists(data.resolve("damaged-2"));
     }
 
+    private static boolean canTrace() {
+        try {
+            return new ProcessBuilder(strace("true"))
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
+        } catch (IOException notInstalled) {
+            return false;
+        }
+    }
+
+    private static List<String> strace(String lastArgument) {
+        var command = new ArrayList<>(List.of("strace"));
+        command.addAll(Syscall.STRACE_OPTIONS);
+        command.add(lastArgument);
+        return command;
+    }
+
     private static List<Syscall> trace(Path data, Path output) throws Exception {
         // Unpacked here, so that its megabytes stay out of the trace.
         String library = Environment.getJniLibraryFileName("rocksdb");
@@ -166,8 +187,7 @@ class PowerCutTest {
             Files.copy(packed, scratch.resolve(library));
         }
         Path trace = scratch.resolve("trace");
-        var command = new ArrayList<>(List.of(STRACE.toString(), "--output=" + trace));
-        command.addAll(Syscall.STRACE_OPTIONS);
+        List<String> command = strace("--output=" + trace);
         command.addAll(Fixtures.javaCommand("-Djava.library.path=" + scratch, StoreLife.class, data));
         Process life = new ProcessBuilder(command)
                 .redirectOutput(output.toFile())

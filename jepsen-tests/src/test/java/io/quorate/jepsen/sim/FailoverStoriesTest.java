@@ -16,6 +16,7 @@ import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.raft.Membership;
+import io.quorate.proto.raft.PeerMessage;
 import java.util.ArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -33,8 +34,10 @@ class FailoverStoriesTest {
         cluster.ask(first, creation("orders"));
         cluster.world.runFor(ELECTION_MS / 2);
         first.crash(false);
+        cluster.onFirst(
+                PeerMessage::hasAppend,
+                () -> cluster.others(first).forEach(survivor -> survivor.logWriter.hung = true));
         cluster.awaitSuccessorOf(first);
-        cluster.others(first).forEach(survivor -> survivor.logWriter.hung = true);
 
         Supplier<Reply> repeat = cluster.ask(cluster.leader(), creation("orders"));
         cluster.world.runFor(ELECTION_MS);

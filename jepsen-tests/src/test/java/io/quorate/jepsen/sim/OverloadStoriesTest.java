@@ -18,6 +18,7 @@ import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.raft.Entry;
+import io.quorate.proto.raft.PeerMessage;
 import io.quorate.raft.state.LogView;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -174,9 +175,9 @@ class OverloadStoriesTest {
         behind.crash(false);
         writeSteadily(100);
         behind.start();
+        cluster.onFirst(PeerMessage::hasSnapshotPart, () -> behind.logWriter.hung = true);
         cluster.until(() -> behind.node.raft().isReceivingSnapshot()
                 || behind.node.raft().log().isInstalling());
-        behind.logWriter.hung = true;
         return behind;
     }
 

@@ -18,6 +18,7 @@ import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Requests;
 import io.quorate.proto.api.TransferLeadership;
 import io.quorate.proto.api.Write;
+import io.quorate.proto.raft.PeerMessage;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Timing;
@@ -31,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -111,6 +114,17 @@ final class StoryCluster {
 
     void deafen(SimController controller) {
         others(controller).forEach(other -> network.cut(other.name, controller.name));
+    }
+
+    /** Acts in the very step that sends the first such message, before anything can come of it. */
+    void onFirst(Predicate<PeerMessage> which, Runnable action) {
+        Consumer<PeerMessage> usual = network.wiretap;
+        network.wiretap = usual.andThen(message -> {
+            if (which.test(message)) {
+                network.wiretap = usual;
+                action.run();
+            }
+        });
     }
 
     void awaitSuccessorOf(SimController former) {
