@@ -3,13 +3,17 @@ package io.quorate.raft;
 import static io.quorate.raft.Scenario.A;
 import static io.quorate.raft.Scenario.B;
 import static io.quorate.raft.Scenario.C;
+import static io.quorate.raft.Scenario.D;
+import static io.quorate.raft.Scenario.E;
 import static io.quorate.raft.Scenario.HEARTBEAT;
 import static io.quorate.raft.Scenario.LIMITS;
+import static io.quorate.raft.Scenario.TIMING;
 import static io.quorate.raft.Scenario.numbered;
 import static io.quorate.raft.Traffic.entries;
 import static io.quorate.raft.Traffic.entriesOfTerm;
 import static io.quorate.raft.Traffic.sentBy;
 import static io.quorate.raft.Traffic.sentTo;
+import static io.quorate.raft.Traffic.votesAsked;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Collections2;
@@ -166,5 +170,28 @@ class CommitTest {
         cluster.propose(A, "x").pass(2 * HEARTBEAT).crash(A, B).restart(C);
 
         assertThat(cluster.appliedOn(C)).containsExactly("x");
+    }
+
+    @Test
+    void r2_aCandidateThatLosesForgetsHowFarItMatchedTheLastLeader() {
+        var five = Scenario.voters(A, B, C, D, E).elect(A);
+        five.drop(entries().and(sentTo(C).negate())).propose(A, "lost").crash(A).heal();
+        five.cut(B, C).hold(votesAsked()).hintLinkBroke(A, B, C, D, E).pass(TIMING.tickMs());
+        assertThat(List.of(B, C)).allMatch(node -> five.raft(node).term() == 2);
+
+        five.deliver(five.takeHeld().stream().filter(sentBy(B)).toList());
+        five.heal().drop(sentTo(C).and(entries())).pass(HEARTBEAT);
+
+        assertThat(five.raft(C).leader()).isEqualTo(five.raft(B).self());
+        assertThat(five.appliedOn(C)).isEmpty();
+    }
+
+    @Test
+    void theCommitIndexRidesOnTheNextWriteOrGetsItsOwnInALull() {
+        cluster.propose(A, "x", "y").pass(HEARTBEAT - TIMING.tickMs());
+        assertThat(cluster.store(A).recovered().commitIndex()).isEqualTo(2);
+
+        cluster.pass(TIMING.tickMs());
+        assertThat(cluster.store(A).recovered().commitIndex()).isEqualTo(3);
     }
 }

@@ -183,4 +183,37 @@ class ElectionTest {
         assertThat(cluster.leaders()).containsExactly(A);
         assertThat(cluster.raft(B).term()).isEqualTo(1);
     }
+
+    @Test
+    void aLeaderThatStepsDownNamesNoLeaderAndGivesOthersATimeout() {
+        cluster.drop(sentTo(A)).pass(TIMING.patienceMs() - TIMING.tickMs());
+        assertThat(cluster.leaders()).containsExactly(A);
+
+        assertThat(cluster.pass(TIMING.tickMs()).raft(A).leader()).isNull();
+        assertThat(cluster.forgetTraffic()
+                        .pass(TIMEOUT - TIMING.tickMs())
+                        .sent(sentBy(A).and(PeerMessage::hasVoteRequest)))
+                .isEmpty();
+    }
+
+    @Test
+    void aNewTermHasNoLeaderEvenForAVoterThatRefusesItsCandidate() {
+        List<PeerMessage> prompts =
+                cluster.hold(PeerMessage::hasTimeoutNow).transfer(A, C).takeHeld();
+        cluster.isolate(C).pass(TIMING.patienceMs()).propose(A, "x").forgetTraffic();
+
+        cluster.crash(A).heal().deliver(prompts);
+
+        assertThat(cluster.sent(grantedVotes())).isEmpty();
+        assertThat(cluster.raft(B).term()).isEqualTo(2);
+        assertThat(cluster.raft(B).leader()).isNull();
+    }
+
+    @Test
+    void aDeposedLeaderLearnsSoFromAnyFollower() {
+        cluster.isolate(A).hintLinkBroke(A, B, C);
+        assertThat(cluster.leaders()).containsExactly(A, B);
+
+        assertThat(cluster.heal().cut(A, B).pass(HEARTBEAT).leaders()).containsExactly(B);
+    }
 }

@@ -6,6 +6,7 @@ import static io.quorate.raft.Scenario.C;
 import static io.quorate.raft.Scenario.D;
 import static io.quorate.raft.Scenario.HEARTBEAT;
 import static io.quorate.raft.Scenario.TIMEOUT;
+import static io.quorate.raft.Scenario.addressOf;
 import static io.quorate.raft.Scenario.charter;
 import static io.quorate.raft.Traffic.sentTo;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,9 +14,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.quorate.proto.api.History;
 import io.quorate.proto.raft.PeerMessage;
+import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,6 +119,51 @@ class FoundingTest {
 
         assertThat(List.of(first, second)).extracting(History::getClusterId).containsOnly("blue");
         assertThat(second.getFoundingId()).isNotEqualTo(first.getFoundingId());
+    }
+
+    @Test
+    void aLostFirstCampaignIsRepeatedInFarLessThanATimeout() {
+        var cluster = Scenario.voters(A, B, C).drop(PeerMessage::hasVoteRequest).pass(HEARTBEAT);
+
+        assertThat(cluster.heal().pass(2 * HEARTBEAT).leaders()).hasSize(1);
+    }
+
+    @Test
+    void aFounderTakesNoPartUntilItHasTheFounding() {
+        var cluster = Scenario.voters(A, B, C).drop(sentTo(C).and(PeerMessage::hasHelloReply));
+
+        cluster.elect(A).propose(A, "x").pass(HEARTBEAT);
+
+        assertThat(cluster.raft(C).term()).isZero();
+        assertThat(cluster.loggedOn(C)).isEmpty();
+    }
+
+    @Test
+    void aFounderUnderAnotherIdThanTheOthersListIsToldSo() {
+        var swapped = new TreeMap<>(Map.of(A, addressOf(A), B, addressOf(C), C, addressOf(B)));
+        var cluster = Scenario.voters(A, B, C)
+                .start(C, B, Charter.toFound(B, swapped, ""))
+                .pass(HEARTBEAT);
+
+        assertThat(cluster.rejections()).contains(new Rejection("it is controller 2, not 3", false));
+    }
+
+    @Test
+    void aNodeThatComesToJoinBeforeTheFoundingWaitsForIt() {
+        var cluster = Scenario.voters(A, B, C).crash(C).join(A, D);
+
+        cluster.restart(C).elect(A).propose(A, "x").pass(4 * HEARTBEAT);
+
+        assertThat(cluster.rejections()).isEmpty();
+        assertThat(cluster.appliedOn(D)).containsExactly("x");
+    }
+
+    @Test
+    void aMadeUpNameHasKafkasFormAndNeverStartsWithADash() {
+        // With the top bit clear, the first character is from the first half of the alphabet.
+        assertThat(Stream.generate(() -> foundAloneAs("").getClusterId()).limit(16))
+                .allMatch(name -> name.matches("[A-Za-f][\\w-]{21}"))
+                .doesNotHaveDuplicates();
     }
 
     private static History foundAloneAs(String clusterId) {

@@ -7,19 +7,21 @@ import static io.quorate.raft.Scenario.D;
 import static io.quorate.raft.Scenario.E;
 import static io.quorate.raft.Scenario.HEARTBEAT;
 import static io.quorate.raft.Scenario.TIMEOUT;
+import static io.quorate.raft.Scenario.TIMING;
 import static io.quorate.raft.Scenario.addressOf;
 import static io.quorate.raft.Scenario.charter;
+import static io.quorate.raft.Traffic.endOfChange;
 import static io.quorate.raft.Traffic.entries;
 import static io.quorate.raft.Traffic.sentBy;
 import static io.quorate.raft.Traffic.sentTo;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
 import java.util.List;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class MembershipTest {
@@ -27,12 +29,6 @@ class MembershipTest {
     private static final int ELSEWHERE = 9;
 
     private final Scenario cluster = Scenario.voters(A, B, C).elect(A).propose(A, "kept");
-
-    private static Predicate<PeerMessage> endOfChange() {
-        return message -> message.getAppend().getEntriesList().stream()
-                .anyMatch(
-                        entry -> entry.hasMembership() && entry.getMembership().getOutgoingVotersCount() == 0);
-    }
 
     @Test
     void aNodeThatJoinsThroughAFollowerLearnsButDoesNotVote() {
@@ -218,5 +214,68 @@ class MembershipTest {
         cluster.join(A, D).crash(D).pass(5 * TIMEOUT);
 
         assertThat(cluster.raft(A).followers()).hasSize(2);
+    }
+
+    @Test
+    void onlyALeaderTurnsABlankNodeAwayOverTheVoters() {
+        cluster.crash(A).start(D, D, charter(D, "", A, B, D)).pass(2 * HEARTBEAT);
+
+        assertThat(cluster.rejections()).isEmpty();
+        assertThat(cluster.raft(D).founding()).isNull();
+    }
+
+    @Test
+    void m3_aRemovedLeaderThatCannotHandOverStepsDownAllTheSame() {
+        cluster.join(A, D).drop(PeerMessage::hasTimeoutNow).change(A, B, C, D);
+        assertThat(cluster.pass(TIMING.patienceMs() - TIMING.tickMs()).leaders())
+                .containsExactly(A);
+
+        assertThat(cluster.pass(TIMING.tickMs()).raft(A).isRemoved()).isTrue();
+    }
+
+    @Test
+    void m4_aBlankFirstVoterThatHearsItsClusterDoesNotFoundWhileItWaitsToBeLetIn() {
+        Scenario grown = Scenario.voters(A).elect(A).join(A, B, C).change(A, A, B, C);
+
+        grown.wipe(A).drop(sentTo(A).and(PeerMessage::hasHelloReply)).pass(8 * TIMEOUT);
+
+        assertThat(grown.raft(A).founding()).isNull();
+    }
+
+    @Test
+    void aLearnerWhoseContactHasGoneAsksTheVoters() {
+        cluster.join(A, D).crash(A).elect(B).propose(B, "after").pass(2 * TIMEOUT);
+
+        assertThat(cluster.appliedOn(D)).containsExactly("kept", "after");
+    }
+
+    @Test
+    void aNewcomerIsPointedToALeaderThatIsNoFounder() {
+        cluster.join(A, D).change(A, A, B, D).transfer(A, D).join(B, E);
+
+        assertThat(cluster.appliedOn(E)).containsExactly("kept");
+    }
+
+    @Test
+    void aLeaderStopsSendingToThoseWhomAChangeRemovesButNotToLearners() {
+        cluster.join(A, D, E).change(A, A, B, D);
+
+        assertThat(cluster.raft(A).followers())
+                .extracting(follower -> follower.replica().getNodeId())
+                .containsExactly(B, D, E);
+    }
+
+    @Test
+    void m1_aChangeIsInForceBeforeTheNextFlush() {
+        Raft leader = cluster.raft(A);
+
+        leader.changeVoters(leader.roster().inForce().getVotersList().subList(0, 1));
+
+        assertThat(leader.canChangeVoters()).isFalse();
+    }
+
+    @Test
+    void aChangeToAPoorQuorumSizeIsRefused() {
+        assertThatIllegalArgumentException().isThrownBy(() -> cluster.change(A, A, B));
     }
 }

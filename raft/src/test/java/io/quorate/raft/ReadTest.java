@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.raft.Scenario.Read;
+import io.quorate.raft.reads.ReadGrant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -153,5 +154,20 @@ class ReadTest {
         cluster.propose(A, "x").wipe(C).pass(2 * HEARTBEAT);
 
         assertThat(cluster.read(C).answer()).contains(List.of("x"));
+    }
+
+    @Test
+    void aFollowerThatRefusesAnAppendStillConfirmsItsLeader() {
+        cluster.isolate(C).propose(A, "x").crash(B).heal().drop(PeerMessage::hasAppendAccepted);
+
+        assertThat(cluster.read(A).answer()).contains(List.of("x"));
+    }
+
+    @Test
+    void aReadIsGrantedOnceAndOnlyWhereItWasAsked() {
+        cluster.read(A);
+        cluster.read(B);
+
+        assertThat(cluster.pass(HEARTBEAT).grantsOn(A)).containsExactly(new ReadGrant(1, 1));
     }
 }

@@ -3,19 +3,24 @@ package io.quorate.raft;
 import static io.quorate.raft.Scenario.A;
 import static io.quorate.raft.Scenario.B;
 import static io.quorate.raft.Scenario.C;
+import static io.quorate.raft.Scenario.D;
+import static io.quorate.raft.Scenario.E;
 import static io.quorate.raft.Scenario.HEARTBEAT;
 import static io.quorate.raft.Scenario.LIMITS;
 import static io.quorate.raft.Scenario.TIMEOUT;
 import static io.quorate.raft.Scenario.TIMING;
 import static io.quorate.raft.Scenario.numbered;
 import static io.quorate.raft.Traffic.entries;
+import static io.quorate.raft.Traffic.entriesOfTerm;
 import static io.quorate.raft.Traffic.sentBy;
 import static io.quorate.raft.Traffic.sentTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Entry;
 import io.quorate.proto.raft.PeerMessage;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -151,6 +156,58 @@ class ReplicationTest {
 
         cluster.heal().pass(2 * TIMEOUT);
         assertThat(cluster.raft(A).log().backlogBytes()).isZero();
+    }
+
+    @Test
+    void proposalsBeforeOneFlushGetConsecutiveIndexesAndShareAnAppend() {
+        assertThat(Stream.of("x", "y").map(ByteString::copyFromUtf8).map(cluster.raft(A)::propose))
+                .containsExactly(2L, 3L);
+
+        assertThat(cluster.settle().appliedOn(B)).containsExactly("x", "y");
+        assertThat(cluster.sent(sentTo(B).and(entries()))).hasSize(1);
+    }
+
+    @Test
+    void anIdleLeaderSendsOneHeartbeatInEachInterval() {
+        cluster.pass(HEARTBEAT).forgetTraffic().pass(10 * HEARTBEAT);
+
+        assertThat(cluster.sent(sentTo(B))).hasSize(10);
+    }
+
+    @Test
+    void aNewLeaderDoesNotSendWhatItsFollowersProbablyHave() {
+        cluster.propose(A, "x", "y").forgetTraffic().transfer(A, B);
+
+        assertThat(cluster.sent(entriesOfTerm(1))).isEmpty();
+    }
+
+    @Test
+    void anAcknowledgementOfPartOfThePipelineHasNothingSentAgain() {
+        List<PeerMessage> replies =
+                cluster.hold(sentBy(B)).propose(A, numbered("v", 3)).takeHeld();
+
+        cluster.forgetTraffic().deliver(replies.subList(0, 1));
+
+        assertThat(cluster.sent(entries())).isEmpty();
+    }
+
+    @Test
+    void aLateRefusalOfWhatTheFollowerNowHasStartsNoProbe() {
+        cluster.isolate(C).propose(A, "x").heal().pass(HEARTBEAT);
+        List<PeerMessage> refusals = cluster.sent(PeerMessage::hasAppendRejected);
+
+        cluster.forgetTraffic().deliver(refusals);
+
+        assertThat(refusals).isNotEmpty();
+        assertThat(cluster.sent(sentBy(A))).isEmpty();
+    }
+
+    @Test
+    void o3_aFollowerWhoseDiskKeepsUpTakesEntriesHoweverManyAreUncommitted() {
+        var five = Scenario.voters(A, B, C, D, E).elect(A).crash(C, D, E).propose(A, numbered("v", 150));
+
+        assertThat(five.raft(B).log().backlogBytes()).isGreaterThan(5L * LIMITS.inFlightBytes());
+        assertThat(five.loggedOn(B)).hasSize(150);
     }
 
     private static int entryBytes(List<PeerMessage> messages) {

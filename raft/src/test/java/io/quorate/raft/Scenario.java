@@ -10,6 +10,7 @@ import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Rejection;
+import io.quorate.raft.reads.ReadGrant;
 import io.quorate.raft.replication.Progress;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Timing;
@@ -109,7 +110,7 @@ final class Scenario {
 
     Read read(int node) {
         long ticket = raft(node).requestRead();
-        var grants = machines.get(node).grants;
+        var grants = grantsOn(node);
         settle();
         return () -> grants.stream()
                 .filter(grant -> grant.ticket() >= ticket)
@@ -311,6 +312,10 @@ final class Scenario {
                 .filter(machine -> machine.raft.isLeader())
                 .map(machine -> machine.raft.self().getNodeId())
                 .toList();
+    }
+
+    List<ReadGrant> grantsOn(int node) {
+        return machines.get(node).grants;
     }
 
     List<String> appliedOn(int node) {

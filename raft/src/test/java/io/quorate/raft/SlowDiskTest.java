@@ -60,4 +60,12 @@ class SlowDiskTest {
 
         assertThat(slow.leaders()).as("leaders by term %d", slow.raft(A).term()).hasSize(1);
     }
+
+    @Test
+    void d1_aLeaderStepsDownWhenOneWriteHasTakenFourTimeoutsAndNoSooner() {
+        cluster.pass(TIMEOUT).holdDisk(A).propose(A, "x").pass(4 * TIMEOUT - TIMING.tickMs());
+        assertThat(cluster.leaders()).containsExactly(A);
+
+        assertThat(cluster.pass(TIMING.tickMs()).leaders()).isEmpty();
+    }
 }

@@ -242,4 +242,22 @@ class SnapshotTest {
         assertThat(cluster.settle().restart(C).raft(C).log().snapshots())
                 .isEqualTo(cluster.raft(A).log().snapshots());
     }
+
+    @Test
+    void aChunkAloneShowsWhoLeads() {
+        List<PeerMessage> lastChunk = pauseBeforeLastChunk().takeHeld();
+
+        cluster.isolate(C).restart(C).deliver(lastChunk);
+
+        assertThat(cluster.raft(C).leader()).isEqualTo(cluster.raft(A).self());
+    }
+
+    @Test
+    void askingForAChunkIsASignOfLife() {
+        long quietSinceMs = pauseBeforeLastChunk().isolate(C).nowMs();
+
+        cluster.pass(HEARTBEAT).deliver(cluster.sent(PeerMessage::hasSnapshotPartReply));
+
+        assertThat(cluster.progress(A, C).isHeardSince(quietSinceMs)).isTrue();
+    }
 }

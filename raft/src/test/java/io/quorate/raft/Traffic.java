@@ -23,8 +23,19 @@ final class Traffic {
         return message -> message.getAppend().getEntriesList().stream().anyMatch(entry -> entry.getTerm() == term);
     }
 
+    static Predicate<PeerMessage> endOfChange() {
+        return message -> message.getAppend().getEntriesList().stream()
+                .anyMatch(
+                        entry -> entry.hasMembership() && entry.getMembership().getOutgoingVotersCount() == 0);
+    }
+
     static Predicate<PeerMessage> newsOfCommit(long index) {
         return message -> message.getAppend().getCommitIndex() >= index;
+    }
+
+    /** Requests for a vote, and not for a pre-vote. */
+    static Predicate<PeerMessage> votesAsked() {
+        return message -> message.hasVoteRequest() && message.getVoteRequest().getPreVoteAttempt() == 0;
     }
 
     static Predicate<PeerMessage> grantedVotes() {

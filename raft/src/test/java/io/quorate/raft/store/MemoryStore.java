@@ -39,6 +39,7 @@ public final class MemoryStore implements RaftStore {
     private int trims;
     private int installs;
     private int truncations;
+    private int entryReads;
 
     public MemoryStore(int nodeId, long directoryId) {
         self = Replica.newBuilder()
@@ -116,6 +117,10 @@ public final class MemoryStore implements RaftStore {
 
     public int installs() {
         return installs;
+    }
+
+    public int entryReads() {
+        return entryReads;
     }
 
     public int truncations() {
@@ -223,6 +228,7 @@ public final class MemoryStore implements RaftStore {
 
     @Override
     public List<Entry> entries(long first, long last, int maxBytes) {
+        entryReads++;
         var read = new ArrayList<Entry>();
         for (long index = first, bytes = 0; index <= last && bytes < maxBytes; index++) {
             Entry entry = entries.get(index);
