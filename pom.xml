@@ -416,5 +416,47 @@
         </plugins>
       </build>
     </profile>
+    <!-- Mutation testing, in the modules that name PIT: mvn -Ppit -Dquick -pl raft,controller -am test-compile -->
+    <profile>
+      <id>pit</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>org.pitest</groupId>
+              <artifactId>pitest-maven</artifactId>
+              <version>1.30.2</version>
+              <dependencies>
+                <dependency>
+                  <groupId>org.pitest</groupId>
+                  <artifactId>pitest-junit5-plugin</artifactId>
+                  <version>1.2.3</version>
+                </dependency>
+              </dependencies>
+              <configuration>
+                <jvmArgs>
+                  <arg>-XX:TieredStopAtLevel=1</arg>
+                  <arg>-XX:+UseSerialGC</arg>
+                  <arg>-Xmx512m</arg>
+                </jvmArgs>
+                <!-- A mutant must fall to a test that says what is wrong, and properties are slow. -->
+                <classpathDependencyExcludes>net.jqwik:jqwik-engine</classpathDependencyExcludes>
+                <!-- Or a busy machine passes for an endless loop, and so for a kill. -->
+                <timeoutConstant>10000</timeoutConstant>
+                <outputFormats>HTML,XML</outputFormats>
+              </configuration>
+              <executions>
+                <execution>
+                  <phase>test-compile</phase>
+                  <goals>
+                    <goal>mutationCoverage</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
   </profiles>
 </project>
