@@ -106,6 +106,10 @@ final class History {
         return acknowledgedWrites;
     }
 
+    synchronized long answeredReads() {
+        return calls.stream().filter(call -> call.reply().hasAnswer()).count();
+    }
+
     synchronized long watchBatches() {
         return watchBatches;
     }

@@ -40,6 +40,8 @@ final class Nemesis {
 
     /** Goes on past the plan's time until each of its faults has struck. */
     void run() {
+        // Or the first faults would find nothing in flight.
+        awaitWrites("the start");
         long endMs = stage.history().nowMs() + plan.duration().toMillis();
         shuffleIn(plan.faults());
         while (!deck.isEmpty()) {
@@ -126,14 +128,14 @@ final class Nemesis {
             threads.shutdownNow();
             Uninterruptibles.awaitTerminationUninterruptibly(threads);
         }
-        awaitWrites(hand);
+        awaitWrites(hand.toString());
     }
 
-    private void awaitWrites(List<Fault> healed) {
+    private void awaitWrites(String after) {
         long wanted = stage.history().acknowledgedWrites() + WRITES_BETWEEN_ROUNDS;
-        verify(stage.fleet().problems().isEmpty(), "The run ended early, after %s", healed);
+        verify(stage.fleet().problems().isEmpty(), "The run ended early, after %s", after);
         Patience.until(
-                "writes succeed after " + healed,
+                "writes succeed after " + after,
                 () -> assertThat(stage.history().acknowledgedWrites()).isGreaterThanOrEqualTo(wanted));
     }
 }

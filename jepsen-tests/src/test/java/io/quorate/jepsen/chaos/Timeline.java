@@ -28,6 +28,7 @@ final class Timeline {
     private static final int PLOT_BOTTOM = TOP + DECADE_HEIGHT * DECADES.size() - DECADE_HEIGHT / 2;
     private static final int LANES_TOP = PLOT_BOTTOM + 30;
     private static final int LANE_HEIGHT = 17;
+    private static final int TICK_LABEL_WIDTH = 40;
 
     private final Report report;
     private final History history;
@@ -82,7 +83,7 @@ final class Timeline {
             draw("<path class='grid' d='M0 %dH%d'/>", y, width);
         }
         int stepSeconds = endMs < 60_000 ? 5 : 10;
-        for (long second = 0; second * 1000 < endMs; second += stepSeconds) {
+        for (long second = 0; x(second * 1000) + TICK_LABEL_WIDTH < width; second += stepSeconds) {
             int x = x(second * 1000);
             draw("<path class='grid' d='M%d %dV%dM%1$d %dV%d'/>", x, TOP, PLOT_BOTTOM + 18, LANES_TOP, height);
             draw("<text x='%d' y='%d'>%d s</text>", x + 3, PLOT_BOTTOM + 18, second);
