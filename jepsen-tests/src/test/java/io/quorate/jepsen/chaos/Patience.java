@@ -5,9 +5,9 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
-/** The one bound on every wait. It is far above what anything takes, as a run is about outcomes and not about speed. */
+/** The one bound on every wait. It is far above what anything takes even on a busy machine, as a run is not about speed. */
 final class Patience {
-    static final Duration LIMIT = Duration.ofMinutes(2);
+    static final Duration LIMIT = Duration.ofMinutes(5);
 
     private Patience() {}
 
