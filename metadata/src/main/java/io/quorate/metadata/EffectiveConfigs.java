@@ -142,9 +142,10 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
     /** Two topics' views can differ only where one of their layers has a key, which spares a walk over all the defaults. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof EffectiveConfigs that && isForTopic() && that.isForTopic()
-                ? agreesOnOwnKeys(that) && that.agreesOnOwnKeys(this)
-                : super.equals(other);
+        if (other instanceof EffectiveConfigs that && isForTopic() && that.isForTopic()) {
+            return agreesOnOwnKeys(that) && that.agreesOnOwnKeys(this);
+        }
+        return super.equals(other);
     }
 
     private boolean agreesOnOwnKeys(EffectiveConfigs other) {
