@@ -42,7 +42,9 @@ final class AcceptedWire extends Wire {
             refuse(context, "Its certificate " + distrust);
         } else if (isTurnedAway(cause)) {
             refuse(context, "It does not accept this node's certificate. Its own error says why.");
-        } else if (cause instanceof SSLException && !(cause instanceof SslHandshakeTimeoutException)) {
+        } else if (cause instanceof SSLException
+                && !(cause instanceof SslHandshakeTimeoutException)
+                && !isHangUp(cause)) {
             String detail = String.valueOf(Throwables.getRootCause(cause).getMessage());
             refuse(
                     context,
@@ -50,6 +52,15 @@ final class AcceptedWire extends Wire {
                             ? "It showed no certificate."
                             : "The TLS handshake failed: %.200s.".formatted(detail.replaceAll("\\p{Cc}", "?")));
         }
+    }
+
+    /**
+     * A client dials several controllers and drops all but one, so this is no fault. One that has yet to get the keys
+     * says goodbye in plain text, which Java takes for a two-byte ciphertext.
+     */
+    private static boolean isHangUp(Throwable failure) {
+        return String.valueOf(Throwables.getRootCause(failure).getMessage())
+                .matches(".*(user_canceled|close_notify|AEAD cipher fragment \\(2\\)).*");
     }
 
     private void refuse(ChannelHandlerContext context, String why) {

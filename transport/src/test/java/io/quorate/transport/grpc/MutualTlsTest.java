@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.primitives.Bytes;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.quorate.proto.api.BrokerMetadataGrpc;
@@ -24,13 +25,17 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -74,6 +79,39 @@ class MutualTlsTest {
                         .setHost("127.0.0.1")
                         .build());
         assertThat(log.all()).isEmpty();
+    }
+
+    /** As a client does that has dialled several controllers, once one of them has answered. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aCallerThatHangsUpDuringTheHandshakeIsNotLogged(int recordsRead) throws Exception {
+        listen(issue("ca", CONTROLLER));
+        SSLEngine engine = issue("ca", BROKER).sslContext().createSSLEngine();
+        engine.setUseClientMode(true);
+        try (var socket = new Socket(address.host(), address.port())) {
+            InputStream in = socket.getInputStream();
+            socket.getOutputStream().write(nextRecordsOf(engine));
+            for (int i = 0; i < recordsRead; i++) {
+                byte[] header = in.readNBytes(5);
+                byte[] body = in.readNBytes(ByteBuffer.wrap(header).getChar(3));
+                engine.unwrap(ByteBuffer.wrap(Bytes.concat(header, body)), ByteBuffer.allocate(1 << 15));
+                engine.getDelegatedTask().run();
+            }
+            engine.closeOutbound();
+            socket.getOutputStream().write(nextRecordsOf(engine));
+            socket.shutdownOutput();
+            in.readAllBytes();
+        }
+        assertThat(log.all()).isEmpty();
+    }
+
+    private static byte[] nextRecordsOf(SSLEngine engine) throws SSLException {
+        ByteBuffer records = ByteBuffer.allocate(1 << 16);
+        int produced;
+        do {
+            produced = engine.wrap(ByteBuffer.allocate(0), records).bytesProduced();
+        } while (produced > 0);
+        return Arrays.copyOf(records.array(), records.position());
     }
 
     @Test
