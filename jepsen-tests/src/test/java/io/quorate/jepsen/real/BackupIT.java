@@ -35,14 +35,15 @@ class BackupIT extends ClusterTest {
     @Test
     void aLostQuorumIsRestoredAtItsOwnAddressesWhileAnOldNodeABrokerAndAWatcherRunOn() {
         start(3, "--session-timeout", "4s");
+        Command watch = cluster.ask("watch --timeout 90s");
         cluster.startBrokers(1, 2);
         create("saved");
-        Command watch = cluster.ask("watch --timeout 90s");
         eventually(() -> assertThat(watch.stderr()).contains("Watching"));
         var load = new CountingLoad(cluster.client);
         load.awaitProgress();
         Path file = directory.resolve("cluster.backup");
-        BackupSaved saved = cluster.ask("backup save --json", file).json(BackupSaved.getDefaultInstance());
+        BackupSaved saved =
+                cluster.ask("backup save --json --timeout 90s", file).json(BackupSaved.getDefaultInstance());
         create("lost");
         load.awaitProgress();
 
@@ -158,7 +159,7 @@ class BackupIT extends ClusterTest {
         bytes[bytes.length / 2]++;
         Path altered = Files.write(directory.resolve("altered"), bytes);
 
-        withLittleSpace("backup", "save", file, "--quorum", cluster.quorum())
+        withLittleSpace("backup", "save", file, "--quorum", cluster.quorum(), "--timeout", "90s")
                 .fails(1, "BACKUP_NOT_SAVED", "File too large");
         cluster.run(restoring(truncated)).fails(1, "INVALID_BACKUP", "is truncated");
         cluster.run(restoring(altered)).fails(1, "INVALID_BACKUP", "does not match its checksum");
