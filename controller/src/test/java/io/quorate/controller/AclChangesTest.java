@@ -89,6 +89,14 @@ class AclChangesTest {
                 .hasSize(1_000);
     }
 
+    @Test
+    void o1AFilterMaySelectNoMoreThanAWriteMayName() {
+        add(numbered("t", Limits.MAX_ACLS_PER_WRITE));
+        add(List.of(acl("more")));
+
+        assertRefused(remove(List.of(AclFilter.newBuilder())), Reason.POLICY_VIOLATION);
+    }
+
     private static List<Acl.Builder> numbered(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(i -> acl(prefix + i)).toList();
     }

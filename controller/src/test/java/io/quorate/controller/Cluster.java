@@ -38,6 +38,7 @@ import io.quorate.proto.log.MetadataRecord;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -53,6 +54,7 @@ final class Cluster {
             .build();
 
     private static final long TICK_MS = 100;
+    private static final int MAX_CHORES = 1_000;
 
     final List<Batch> log = new ArrayList<>();
     MetadataImage tip = MetadataImage.EMPTY;
@@ -102,7 +104,12 @@ final class Cluster {
     }
 
     List<Cause> settle() {
-        return Stream.generate(this::chore).takeWhile(Objects::nonNull).toList();
+        List<Cause> causes = Stream.generate(this::chore)
+                .takeWhile(Objects::nonNull)
+                .limit(MAX_CHORES)
+                .toList();
+        assertThat(causes.size()).as("chores in a row, with no time passing").isLessThan(MAX_CHORES);
+        return causes;
     }
 
     /** Logs records that no decision gives. */
@@ -124,13 +131,16 @@ final class Cluster {
         tip = tip.apply(batch, 1);
     }
 
-    /** Lets time pass with the leader running and these brokers heard from, but with no chore done. */
+    /** Lets time pass with these brokers heard from, but with no chore done. */
     void pass(long ms, int... aliveBrokers) {
         for (long left = ms; left > 0; left -= TICK_MS) {
             nowMs += Math.min(left, TICK_MS);
-            controller.streamBroke(Long.MAX_VALUE, nowMs);
             IntStream.of(aliveBrokers).forEach(id -> hear(beat(id), streamOf(id)));
         }
+    }
+
+    Map<Integer, Long> reportedOffsets() {
+        return controller.reportedOffsets(tip);
     }
 
     long slowestLiveOffset() {

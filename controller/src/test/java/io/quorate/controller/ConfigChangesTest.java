@@ -238,6 +238,22 @@ class ConfigChangesTest {
                 .noneMatch(message -> message.contains("s3cret"));
     }
 
+    @Test
+    void keysThatBoundEachOtherMayBeEqual() {
+        resultOf(cluster.configure(TOPIC, "min.compaction.lag.ms=9", "max.compaction.lag.ms=9"));
+
+        cluster.configure(CLUSTER, "remote.log.storage.system.enable=true");
+        resultOf(cluster.configure(TOPIC, "remote.storage.enable=true", "remote.log.copy.disable=true"));
+    }
+
+    @Test
+    void aRetentionOfZeroIsNotForever() {
+        cluster.configure(CLUSTER, "remote.log.storage.system.enable=true");
+
+        resultOf(cluster.configure(TOPIC, "remote.storage.enable=true", "local.retention.ms=0"));
+        assertRefused(cluster.configure(TOPIC, "retention.ms=0", "local.retention.ms=1"), Reason.INVALID_CONFIG);
+    }
+
     private Decision editList(ConfigResource resource, ConfigEdit.Operation operation, String... edits) {
         AlterConfigs.Builder request = Cluster.edits(resource, edits);
         request.getEditsBuilderList().forEach(edit -> edit.setOperation(operation));

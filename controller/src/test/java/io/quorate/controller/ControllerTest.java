@@ -2,6 +2,7 @@ package io.quorate.controller;
 
 import static io.quorate.controller.Cluster.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.google.protobuf.ByteString;
@@ -86,5 +87,13 @@ class ControllerTest {
                 .hasOnlyElementsOfType(Decision.Append.class)
                 .asString()
                 .doesNotContain("smuggled");
+    }
+
+    @Test
+    void settingsThatCouldNotWorkAreRefused() {
+        assertThatIllegalArgumentException().isThrownBy(() -> new ControllerSettings(0, 0, 1));
+        assertThatIllegalArgumentException().isThrownBy(() -> new ControllerSettings(1, -1, 1));
+        assertThatIllegalArgumentException().isThrownBy(() -> new ControllerSettings(1, 0, 0));
+        assertThat(new ControllerSettings(1, 0, 1).reconnectGraceMs()).isZero();
     }
 }

@@ -83,6 +83,16 @@ class DirectoriesTest {
         assertThat(Uuids.toProtos(cluster.first("t").directories())).containsExactly(UNASSIGNED, A, UNASSIGNED);
     }
 
+    @Test
+    void onlyTheFirstHundredIdsAreReserved() {
+        assertRefused(
+                cluster.register(cluster.registration(4)
+                        .addLogDirectories(Uuid.newBuilder().setLow(99))),
+                Reason.INVALID_REGISTRATION);
+        resultOf(cluster.register(
+                cluster.registration(4).addLogDirectories(Uuid.newBuilder().setLow(100))));
+    }
+
     private MetadataRecord.Builder placed(int index, Uuid directory) {
         return MetadataRecord.newBuilder()
                 .setPartitionChange(PartitionChangeRecord.newBuilder()

@@ -160,6 +160,23 @@ class ElectionsTest {
         assertThat(cluster.settle()).containsExactly(Cause.LEADERS_REBALANCED);
     }
 
+    @Test
+    void electionsResumeAtAnyPartitionOfATopic() {
+        assertThat(elect(ElectLeaders.newBuilder().setResume("t:0"))).hasSize(2);
+        assertThat(elect(ElectLeaders.newBuilder().setResume("t:1"))).hasSize(1);
+    }
+
+    @Test
+    void theIntervalCountsFromTheLastPass() {
+        cluster.pass(300_000, 2, 3);
+        cluster.settle();
+        prepareElections("u", 1);
+
+        cluster.pass(300_000 - 1, 2, 3);
+
+        assertThat(cluster.settle()).isEmpty();
+    }
+
     /** Broker 2 leads the new topic, and broker 3 is preferred and in sync. */
     private void prepareElections(String topic, int partitions) {
         cluster.fence(3);

@@ -13,6 +13,7 @@ import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.Sweep;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -158,6 +159,43 @@ class EligibleLeadersTest {
         assertRefused(cluster.configure(ConfigResources.broker(1), "min.insync.replicas=2"), Reason.INVALID_CONFIG);
         assertRefused(cluster.configure(CLUSTER, "min.insync.replicas"), Reason.INVALID_CONFIG);
         assertRefused(cluster.configure(Cluster.edits(CLUSTER).setUnsetOthers(true)), Reason.INVALID_CONFIG);
+    }
+
+    @Test
+    void anUncleanRestartAlsoLeavesTheListOfAPartitionThatHasALeader() {
+        cluster.evict(3, 2);
+        assertState("leader 1 isr [1] eligible [2]");
+
+        cluster.restart(2, false);
+        cluster.settle();
+
+        assertState("leader 1 isr [1]");
+    }
+
+    @Test
+    void consentEndsAnOutageInWhichNobodyIsEligible() {
+        cluster.evict(3, 2, 1);
+        List.of(1, 2).forEach(id -> cluster.restart(id, false));
+        cluster.settle();
+        cluster.bringBack(3);
+        assertState("offline");
+
+        cluster.configure(TOPIC, "unclean.leader.election.enable=true");
+
+        assertState("leader 3 isr [3] recovering");
+    }
+
+    @Test
+    void eachChangeOfTheClustersMinimumIsSweptFromTheStart() {
+        cluster.configure(CLUSTER, "min.insync.replicas=3");
+        cluster.settle();
+        cluster.evict(3);
+        assertState("leader 1 isr [1, 2] eligible [3]");
+
+        cluster.configure(CLUSTER, "min.insync.replicas=2");
+        cluster.settle();
+
+        assertState("leader 1 isr [1, 2]");
     }
 
     private void assertState(String description) {

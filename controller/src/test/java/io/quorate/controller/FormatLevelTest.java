@@ -40,4 +40,23 @@ class FormatLevelTest {
     void aBrokerThatCannotReadTheLevelIsRefused() {
         assertRefused(cluster.register(reading(1, 2, 3)), Reason.UNSUPPORTED_VERSION);
     }
+
+    @Test
+    void aLevelThatIsInForceIsNotLoggedAgain() {
+        assertThat(Controller.raiseFormat(cluster.tip, FormatLevel.of(cluster.tip)))
+                .isNull();
+    }
+
+    @Test
+    void aBrokersOtherFeaturesDoNotHoldTheLevelBack() {
+        RegisterBroker.Builder request = cluster.registration(1);
+        cluster.tip
+                .features()
+                .forEach((name, level) -> request.addFeaturesBuilder()
+                        .setName(name)
+                        .setMaxLevel(name.equals(FormatLevel.FEATURE) ? Short.MAX_VALUE : level));
+        resultOf(cluster.register(request));
+
+        assertThat(raisedTo(4)).isEqualTo(4);
+    }
 }

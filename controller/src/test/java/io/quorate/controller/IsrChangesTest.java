@@ -138,6 +138,11 @@ class IsrChangesTest {
         assertRefused(cluster.alterIsr(1, changes), Reason.POLICY_VIOLATION);
     }
 
+    @Test
+    void aChangeToThePresentIsrDoesNotMakeTheNextStale() {
+        assertThat(refusals(1, change(1, 2), change(1))).isEmpty();
+    }
+
     private IsrChange.Builder change(Integer... isr) {
         return cluster.isrChange("t", 0, List.of(isr));
     }

@@ -140,6 +140,46 @@ class ReassignmentsTest {
                 Reason.INVALID_REPLICATION_FACTOR);
     }
 
+    @Test
+    void aMoveThatOnlyAddsCompletesToo() {
+        move(1, 2, 3, 4);
+
+        cluster.setIsr("t", 1, 2, 3, 4);
+
+        assertState("leader 1 isr [1, 2, 3, 4]", 0, 1, 2, 3, 4);
+    }
+
+    @Test
+    void aSwapWaitsOnlyForItsNewReplica() {
+        move(1, 3, 4);
+
+        cluster.setIsr("t", 1, 2, 4);
+
+        assertState("leader 1 isr [1, 4]", 1, 1, 3, 4);
+    }
+
+    @Test
+    void cancellingNeedsConsentIfNoCopyIsCompleteAndTheLastLeaderWasNew() {
+        move(4, 5, 3);
+        cluster.setIsr("t", 1, 4);
+        cluster.evict(1, 4);
+        cluster.restart(4, false);
+        cluster.settle();
+
+        assertThat(cluster.describe("t")).isEqualTo("offline adding [4, 5] removing [1, 2]");
+        assertRefused(cancel(), Reason.INVALID_REPLICA_ASSIGNMENT);
+    }
+
+    @Test
+    void o1TheReplicasThatAMoveRemovesCountTowardTheLimit() {
+        Integer[] target = IntStream.range(10, 10 + Limits.MAX_REPLICAS_PER_PARTITION)
+                .boxed()
+                .toArray(Integer[]::new);
+        List.of(target).forEach(id -> cluster.register(cluster.registration(id)));
+
+        assertRefused(move(target), Reason.POLICY_VIOLATION);
+    }
+
     private static ReassignPartition.Builder request() {
         return ReassignPartition.newBuilder().setTopic("t");
     }

@@ -168,6 +168,31 @@ class RegistrationsTest {
         assertThat(cluster.tip.broker(1).registration().getFeaturesList()).isEqualTo(ofKafka.getFeaturesList());
     }
 
+    @Test
+    void theLowestPortAndTheHighestAreTaken() {
+        resultOf(cluster.register(cluster.registration(1).setPort(1)));
+        resultOf(cluster.register(cluster.registration(2).setPort(65_535)));
+
+        assertThat(cluster.tip.brokers()).extracting(Broker::port).containsExactly(1, 65_535);
+    }
+
+    @Test
+    void o1ABrokerMayListOnlySoManyFeatures() {
+        RegisterBroker.Builder request = supporting(name -> true, 0, 99);
+        while (request.getFeaturesCount() <= Limits.MAX_FEATURES_PER_BROKER) {
+            request.addFeaturesBuilder().setName("feature" + request.getFeaturesCount());
+        }
+
+        assertRefused(cluster.register(request), Reason.POLICY_VIOLATION);
+    }
+
+    @Test
+    void aSessionThatHasRunOutIsNoLongerLiveEvenBeforeItIsFenced() {
+        cluster.start(1).pass(Cluster.SESSION_MS);
+
+        assertRefused(cluster.register(cluster.registration(1)), Reason.BUSY);
+    }
+
     private RegisterBroker.Builder supporting(Predicate<String> listed, int minLevel, int maxLevel) {
         RegisterBroker.Builder request = cluster.registration(1);
         cluster.tip.features().keySet().stream()

@@ -4,6 +4,7 @@ import static io.quorate.controller.Cluster.GRACE_MS;
 import static io.quorate.controller.Cluster.SESSION_MS;
 import static io.quorate.controller.Cluster.streamOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import io.quorate.proto.api.Heartbeat;
 import io.quorate.proto.api.Write;
@@ -125,5 +126,49 @@ class SessionsTest {
 
         assertThat(cluster.settle()).isEmpty();
         assertThat(cluster.fencedBrokers()).isEmpty();
+    }
+
+    @Test
+    void theLongestSilentIsFencedFirst() {
+        cluster.pass(1, 1, 3);
+        cluster.pass(1, 1);
+        cluster.pass(SESSION_MS);
+
+        cluster.chore();
+        assertThat(cluster.fencedBrokers()).containsExactly(2);
+        cluster.chore();
+        assertThat(cluster.fencedBrokers()).containsExactly(2, 3);
+    }
+
+    @Test
+    void aReturningBrokerMustReachWhereTheLogWasAndNotWhereItIs() {
+        cluster.evict(1);
+        Heartbeat.Builder caughtUp = cluster.beat(1);
+        assertThat(cluster.heartbeat(cluster.beat(1).setAppliedOffset(0)).getFenced())
+                .isTrue();
+
+        cluster.create("meanwhile", 1, 1);
+
+        assertThat(cluster.heartbeat(caughtUp).getFenced()).isFalse();
+    }
+
+    @Test
+    void offsetsAreListedForTheUnfencedBrokersThatHaveReportedToThisLeader() {
+        cluster.failOver();
+
+        cluster.hear(cluster.beat(1).setAppliedOffset(0), streamOf(1));
+        cluster.fence(2);
+
+        assertThat(cluster.reportedOffsets()).containsExactly(entry(1, 0L));
+    }
+
+    @Test
+    void theGraceCountsFromTheBreakAndNotFromTheLastHeartbeat() {
+        cluster.pass(2 * GRACE_MS);
+
+        cluster.breakStream(streamOf(1));
+        cluster.pass(GRACE_MS - 1);
+
+        assertThat(cluster.settle()).isEmpty();
     }
 }

@@ -226,6 +226,14 @@ class TopicsTest {
         resultOf(cluster.delete(delete.setIfChangedAt(cluster.tip.offset())));
     }
 
+    @Test
+    void o1AReplicationFactorIsBoundedHoweverManyBrokersThereAre() {
+        IntStream.range(0, Limits.MAX_REPLICAS_PER_PARTITION)
+                .forEach(i -> cluster.register(cluster.registration(10 + i)));
+
+        assertRefused(cluster.create(topic("t", 1, Limits.MAX_REPLICAS_PER_PARTITION + 1)), Reason.POLICY_VIOLATION);
+    }
+
     private static CreateTopic.Builder assigned(Replicas... assignments) {
         return CreateTopic.newBuilder().setName("t").addAllAssignments(List.of(assignments));
     }

@@ -70,4 +70,11 @@ class UnregistrationTest {
 
         assertThat(cluster.describe("t")).isEqualTo("offline");
     }
+
+    @Test
+    void aBrokerWithNoReplicasGoesAtOnce() {
+        cluster.write(unregistration(1));
+
+        assertThat(cluster.tip.broker(1)).isNull();
+    }
 }

@@ -16,6 +16,7 @@ import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.SnapshotMeta;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -259,5 +260,14 @@ class SnapshotTest {
         cluster.pass(HEARTBEAT).deliver(cluster.sent(PeerMessage::hasSnapshotPartReply));
 
         assertThat(cluster.progress(A, C).isHeardSince(quietSinceMs)).isTrue();
+    }
+
+    @Test
+    void theLastTermOnADiskIsThatOfItsLastEntryOrElseOfItsSnapshot() {
+        cluster.transfer(A, B).snapshot(B).trim(B).isolate(B).wipe(C);
+
+        assertThat(Stream.of(A, B, C)
+                        .map(node -> cluster.store(node).recovered().lastTerm()))
+                .containsExactly(2L, 2L, 0L);
     }
 }
