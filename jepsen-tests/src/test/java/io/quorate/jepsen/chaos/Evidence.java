@@ -60,6 +60,7 @@ final class Evidence {
         add(batch.build());
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes.
     void add(Batch batch) {
         batches.computeIfAbsent(batch.getBaseOffset(), first -> new LinkedHashSet<>())
                 .add(batch);
