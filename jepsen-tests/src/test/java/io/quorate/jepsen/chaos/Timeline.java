@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.html.HtmlEscapers;
 import com.google.common.io.Resources;
+import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
@@ -78,7 +79,7 @@ final class Timeline {
 
     private void drawAxes() {
         for (int decade = 0; decade < DECADES.size(); decade++) {
-            int y = y(Math.pow(10, decade));
+            int y = y(LongMath.pow(10, decade));
             label(y + 4, DECADES.get(decade));
             draw("<path class='grid' d='M0 %dH%d'/>", y, width);
         }
@@ -153,8 +154,8 @@ final class Timeline {
         return (int) (ms * width / endMs);
     }
 
-    private static int y(double latencyMs) {
-        return Math.max(TOP, PLOT_BOTTOM - 4 - (int) (DECADE_HEIGHT * Math.log10(Math.max(1, latencyMs))));
+    private static int y(long latencyMs) {
+        return Math.max(TOP, PLOT_BOTTOM - 4 - (int) (DECADE_HEIGHT * Math.log10((double) Math.max(1, latencyMs))));
     }
 
     private static int laneTop(int lane) {
