@@ -154,6 +154,17 @@ class MembershipTest {
     }
 
     @Test
+    void aNewDiskFindsTheLeaderAfterEveryVoterThatItKnewHasLeft() {
+        cluster.join(A, D, E).drop(sentTo(C).and(entries())).wipe(C).pass(2 * HEARTBEAT);
+        assertThat(cluster.raft(C).founding()).isNotNull();
+
+        cluster.isolate(C).change(A, C, D, E).crash(A, B, C).heal().restart(C).pass(10 * TIMEOUT);
+
+        assertThat(cluster.raft(C).isVoter()).isTrue();
+        assertThat(cluster.appliedOn(C)).containsExactly("kept");
+    }
+
+    @Test
     void aVoterThatMissedEveryChangeFollowsALeaderThatItNeverKnew() {
         cluster.crash(C).join(A, D, E).change(A, C, D, E).crash(A, B).restart(C).pass(5 * TIMEOUT);
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.quorate.proto.raft.Origin;
+import io.quorate.proto.raft.PeerMessage;
 import io.quorate.raft.membership.Rejection;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,17 @@ class RestoreTest {
         assertThat(cluster.raft(A).founding()).isNull();
         assertThat(cluster.rejections())
                 .contains(new Rejection("the two were not restored from the same backup", false));
+    }
+
+    @Test
+    void aBlankNodeOfTheNewQuorumIsNotTakenInByASurvivorOfTheOld() {
+        cluster.elect(A).crash(A, B).pass(3 * TIMEOUT);
+
+        cluster.start(B, B, Scenario.charter(B, "", A, B, Scenario.D)).pass(5 * TIMEOUT);
+
+        assertThat(cluster.sent(PeerMessage::hasHello))
+                .anyMatch(hello -> hello.hasHistory() && hello.getTo().getNodeId() == B);
+        assertThat(cluster.raft(B).founding()).isNull();
     }
 
     @Test

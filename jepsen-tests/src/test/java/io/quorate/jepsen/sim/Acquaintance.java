@@ -5,16 +5,19 @@ import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.Replies;
 import io.quorate.proto.api.WatchUpdate;
 import io.quorate.transport.Address;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The controllers that a broker or a client has been told of, as the network has seen it. */
 final class Acquaintance {
-    private final Set<String> dialled = new HashSet<>();
+    private List<Address> named = List.of();
     private NodeStatus latest = NodeStatus.getDefaultInstance();
 
-    void dialled(String host) {
-        dialled.add(host);
+    /** Notes the addresses that it was started with, and returns them. */
+    List<Address> given(List<Address> addresses) {
+        named = addresses;
+        return addresses;
     }
 
     void heard(Object message) {
@@ -29,10 +32,9 @@ final class Acquaintance {
     }
 
     boolean knowsOnly(Set<String> hosts) {
-        return latest.hasHistory()
-                ? latest.getControllersMap().values().stream()
-                        .allMatch(
-                                address -> hosts.contains(Address.parse(address).host()))
-                : !dialled.isEmpty() && hosts.containsAll(dialled);
+        return Stream.concat(
+                        named.stream(),
+                        latest.getControllersMap().values().stream().map(Address::parse))
+                .allMatch(address -> hosts.contains(address.host()));
     }
 }

@@ -1,6 +1,7 @@
 package io.quorate.jepsen.sim;
 
 import io.quorate.broker.core.BrokerMemory;
+import io.quorate.broker.core.BrokerMemory.Remembered;
 import io.quorate.broker.core.BrokerNode;
 import io.quorate.broker.core.BrokerProfile;
 import io.quorate.broker.core.Hosting;
@@ -35,7 +36,8 @@ final class SimBroker extends SimHost implements BrokerMemory {
     @Override
     void launch(Environment environment) {
         hostThread = new SimWorker(world, process, world.pick(List.of(1, 5, 40)));
-        var profile = new BrokerProfile(id, new Address(name, 1), "rack" + id % 2, quorum.get());
+        var profile =
+                new BrokerProfile(id, new Address(name, 1), "rack" + id % 2, process.acquaintance.given(quorum.get()));
         var checked = new CheckedHost(id, host, log);
         node = new BrokerNode(profile, this, new Hosting(checked, hostThread, CALLBACK_LIMIT_MS), environment);
         network.listen(process, node.endpoints());

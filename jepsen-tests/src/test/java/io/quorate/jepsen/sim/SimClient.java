@@ -32,7 +32,7 @@ final class SimClient extends SimHost {
 
     @Override
     void launch(Environment environment) {
-        var controllers = new Controllers(cluster.operator.addressesToGive(), null);
+        var controllers = new Controllers(process.acquaintance.given(cluster.operator.addressesToGive()), null);
         var context = new ClientContext(environment, controllers, world.pick(List.of(800, 3000, 10_000)));
         calls = new Calls(context, world.chance(0.3));
         context.clock().start(calls::tick);

@@ -120,7 +120,7 @@ final class SimNetwork {
 
     private <Q, R> Link<Q> connect(
             SimProcess process, String host, MethodDescriptor<Q, R> method, Link.Listener<R> listener) {
-        process.acquaintance.dialled(host);
+
         var dialling = new End<Q, R>(process.host(), method.equals(PeerGrpc.getSendMethod()));
         var accepting = new End<R, Q>(host, false);
         dialling.other = accepting;

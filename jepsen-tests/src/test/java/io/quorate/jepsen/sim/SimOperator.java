@@ -42,6 +42,7 @@ final class SimOperator {
     private final List<Intent> intents = new ArrayList<>();
     private final Set<SimController> wiped = new HashSet<>();
     private int hosts;
+    private int commands;
 
     SimOperator(SimCluster cluster) {
         this.cluster = cluster;
@@ -166,6 +167,13 @@ final class SimOperator {
         return true;
     }
 
+    /** Asks again for a move that faults kept from being listed, as the moved node's warning says to. */
+    void finishMoves() {
+        if (commands == 0 && isSettled() && !voters().stream().allMatch(this::isListedWhereItIs)) {
+            ask(voters(), voters());
+        }
+    }
+
     private String nextAddress() {
         return "controller" + ++hosts + ":1";
     }
@@ -220,7 +228,9 @@ final class SimOperator {
                 cluster.network.environmentOf(process), new Controllers(addressesToGive(), null), 4000);
         var calls = new Calls(context, false);
         context.clock().start(calls::tick);
+        commands++;
         calls.submit(request, reply -> {
+            commands--;
             Reason reason = reply.getFailure().getReason();
             process.execute(() -> {
                 process.kill();

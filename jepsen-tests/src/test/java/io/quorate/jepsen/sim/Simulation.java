@@ -78,6 +78,7 @@ final class Simulation {
     /** Takes, for each client that has been asked, the log's end once it has written and read, or else -1. */
     private String whyNotRecovered(Map<SimProcess, Long> served) {
         restartWhatIsDown();
+        cluster.operator.finishMoves();
         long offset = 0;
         for (SimClient client : cluster.clients) {
             SimProcess process = client.process;

@@ -1,5 +1,6 @@
 package io.quorate.raft.membership;
 
+import io.quorate.proto.Histories;
 import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Hello;
 import io.quorate.proto.raft.HelloReply;
@@ -15,6 +16,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gets a node into its cluster, and out of it.
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * that it has been removed.
  */
 public final class Admission {
+    private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
+
     private final Charter charter;
     private final Promises promises;
     private final Roster roster;
@@ -38,6 +43,7 @@ public final class Admission {
     private String lead = "";
     private long helloAtMs;
     private boolean dismissed;
+    private boolean warnedOfCaller;
 
     public Admission(Charter charter, Promises promises, Roster roster, Origin origin, Outbox outbox, Timing timing) {
         this.charter = charter;
@@ -58,9 +64,32 @@ public final class Admission {
     public void notice(PeerMessage message, long nowMs) {
         boolean forThisId = message.hasTo()
                 && message.getTo().getNodeId() == promises.self().getNodeId();
-        if (promises.founding() == null && !isRestored() && message.hasHistory() && forThisId) {
-            founder.heardCluster(nowMs);
+        boolean blank = promises.founding() == null;
+        if (!message.hasHistory() || !forThisId || (blank && isRestored())) {
+            return;
+        }
+        // A leader that looks for this node's former disk may be the only member left that the new one can find.
+        // Any other caller may have outlived a quorum that was since restored here.
+        if (message.hasAppend() && !message.getTo().equals(promises.self())) {
             lead = message.getFromAddress();
+        }
+        if (blank) {
+            founder.heardCluster(nowMs);
+            warnOfStranger(message);
+        }
+    }
+
+    private void warnOfStranger(PeerMessage message) {
+        if (!warnedOfCaller
+                && !message.hasAppend()
+                && !charter.joining()
+                && !charter.voters().containsValue(message.getFromAddress())) {
+            warnedOfCaller = true;
+            LOG.warn(
+                    "The controller at {} takes this one for a voter in {}, so this one founds no cluster."
+                            + " If that quorum is gone for good, stop that controller",
+                    message.getFromAddress(),
+                    Histories.describe(message.getHistory()));
         }
     }
 
