@@ -102,6 +102,7 @@ class ConfigChangesTest {
     void anUnknownTopicKeySuggestsTheNearest() {
         assertThat(assertRefused(cluster.configure(TOPIC, "retension.ms=1"), Reason.INVALID_CONFIG))
                 .contains("The nearest is retention.ms");
+        assertThat(Text.nearest("log.b", List.of("log.a", "log.b"))).isEqualTo("log.b");
     }
 
     @ParameterizedTest

@@ -186,13 +186,11 @@ class ElectionTest {
 
     @Test
     void aLeaderThatStepsDownNamesNoLeaderAndGivesOthersATimeout() {
-        cluster.drop(sentTo(A)).pass(TIMING.patienceMs() - TIMING.tickMs());
+        cluster.forgetTraffic().drop(sentTo(A)).pass(TIMING.patienceMs() - TIMING.tickMs());
         assertThat(cluster.leaders()).containsExactly(A);
 
         assertThat(cluster.pass(TIMING.tickMs()).raft(A).leader()).isNull();
-        assertThat(cluster.forgetTraffic()
-                        .pass(TIMEOUT - TIMING.tickMs())
-                        .sent(sentBy(A).and(PeerMessage::hasVoteRequest)))
+        assertThat(cluster.pass(TIMEOUT - TIMING.tickMs()).sent(sentBy(A).and(PeerMessage::hasVoteRequest)))
                 .isEmpty();
     }
 

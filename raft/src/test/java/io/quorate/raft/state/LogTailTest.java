@@ -38,6 +38,9 @@ class LogTailTest {
 
         tail.shrinkTo(0);
         assertThat(tail.firstIndex()).isEqualTo(14);
+
+        tail.settleThrough(15);
+        assertThat(tail.unsettledBytes()).isZero();
     }
 
     @Test
