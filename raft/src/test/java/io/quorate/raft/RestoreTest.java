@@ -3,7 +3,9 @@ package io.quorate.raft;
 import static io.quorate.raft.Scenario.A;
 import static io.quorate.raft.Scenario.B;
 import static io.quorate.raft.Scenario.C;
+import static io.quorate.raft.Scenario.HEARTBEAT;
 import static io.quorate.raft.Scenario.TIMEOUT;
+import static io.quorate.raft.Traffic.sentTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -86,5 +88,16 @@ class RestoreTest {
                 .isNotEmpty()
                 .allMatch(
                         rejection -> rejection.byMember() && rejection.reason().contains("not restored"));
+    }
+
+    @Test
+    void aSurvivorOfTheLostClusterDoesNotHoldUpTheFounding() {
+        Scenario lost =
+                Scenario.voters(A, B, C).elect(A).crash(A).forgetTraffic().hintLinkBroke(A, B);
+        restore("saved", A, B, C);
+
+        cluster.deliver(lost.sent(sentTo(A).and(PeerMessage::hasVoteRequest))).pass(HEARTBEAT);
+
+        assertThat(cluster.raft(A).founding()).isNotNull();
     }
 }
