@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one image from the chunks that {@link ImageChunks} wrote. A chunk that is missing, repeated or out of order
- * fails with {@link VerifyException}, so part of an image never passes for the whole.
+ * fails with {@code VerifyException}, so part of an image never passes for the whole.
  */
 public final class ImageLoader {
     private @Nullable ImageEditor editor;

@@ -7,11 +7,11 @@ import io.quorate.proto.api.History;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.transport.Address;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a client knows of its quorum: where the controllers are, which history they keep, and how far it has got. */
@@ -21,6 +21,7 @@ public final class Controllers {
     private Map<Integer, String> advertised = Map.of();
     private long advertisedVersion;
     private Map<Integer, Address> learned = Map.of();
+    private List<Address> all;
     private @Nullable Lineage lineage;
     private long offset = -1;
 
@@ -28,6 +29,7 @@ public final class Controllers {
     public Controllers(List<Address> named, @Nullable Lineage lineage) {
         checkArgument(!named.isEmpty(), "Give the address of at least one controller.");
         this.named = List.copyOf(named);
+        this.all = named.stream().distinct().toList();
         this.lineage = lineage;
     }
 
@@ -46,12 +48,10 @@ public final class Controllers {
 
     /** The addresses that were given or, once all of those have left the quorum, any. */
     List<Address> named() {
-        return departed.containsAll(named) ? List.copyOf(all()) : named;
+        return departed.containsAll(named) ? all : named;
     }
 
-    Set<Address> all() {
-        var all = new LinkedHashSet<>(named);
-        all.addAll(learned.values());
+    List<Address> all() {
         return all;
     }
 
@@ -95,6 +95,9 @@ public final class Controllers {
             named.stream().filter(learned::containsValue).forEach(departed::add);
             learned = new TreeMap<>(Maps.transformValues(advertised, Address::parse));
             departed.removeIf(learned::containsValue);
+            all = Stream.concat(named.stream(), learned.values().stream())
+                    .distinct()
+                    .toList();
         }
         return null;
     }

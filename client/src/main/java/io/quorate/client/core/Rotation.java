@@ -1,12 +1,12 @@
 package io.quorate.client.core;
 
 import io.quorate.transport.Address;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which address to try next: the one tried longest ago, and none again before its back-off is over. */
 final class Rotation {
@@ -27,10 +27,19 @@ final class Rotation {
         this.random = random;
     }
 
-    Optional<Address> next(Stream<Address> among, long nowMs) {
-        Optional<Address> next = among.filter(address -> of(address).retryAtMs <= nowMs)
-                .min(Comparator.comparingLong(address -> of(address).order));
-        next.ifPresent(address -> of(address).order = ++dials);
+    @Nullable
+    Address next(List<Address> among, Predicate<Address> wanted, long nowMs) {
+        Address next = null;
+        for (Address address : among) {
+            if (wanted.test(address)
+                    && of(address).retryAtMs <= nowMs
+                    && (next == null || of(address).order < of(next).order)) {
+                next = address;
+            }
+        }
+        if (next != null) {
+            of(next).order = ++dials;
+        }
         return next;
     }
 

@@ -13,14 +13,12 @@ import io.quorate.transport.Dialer;
 import io.quorate.transport.Link;
 import io.quorate.transport.Ticker;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,12 +165,12 @@ public final class Uplink<Q, R> {
         if (current != null || refusals.isEmpty() || !refusals.keySet().containsAll(addresses())) {
             return null;
         }
-        Failure refusal = refusals.get(addresses().iterator().next());
+        Failure refusal = refusals.get(addresses().get(0));
         refusals.clear();
         return refusal;
     }
 
-    private Collection<Address> addresses() {
+    private List<Address> addresses() {
         return preference == Preference.NAMED ? controllers.named() : controllers.all();
     }
 
@@ -203,24 +201,27 @@ public final class Uplink<Q, R> {
             closeCandidates();
             dialAtMs = 0;
         } else if (wanted && clock.nowMs() >= dialAtMs) {
-            rotation.next(worthTrying(rank), clock.nowMs()).ifPresent(address -> {
-                candidates.add(new Connection(address));
+            Address next = rotation.next(addresses(), address -> isWorthTrying(address, rank), clock.nowMs());
+            if (next != null) {
+                candidates.add(new Connection(next));
                 dialAtMs = clock.nowMs() + patienceMs / 2;
-            });
+            }
         }
     }
 
-    private Stream<Address> worthTrying(int rank) {
-        Stream<Address> addresses = addresses().stream()
-                .filter(address -> candidates.stream().noneMatch(candidate -> candidate.address.equals(address)));
-        Connection attached = current;
-        // Silence may be the connection's fault alone, so its address is worth another try.
-        if (attached == null || rank == SILENT) {
-            return addresses;
+    private boolean isWorthTrying(Address address, int rank) {
+        for (Connection candidate : candidates) {
+            if (candidate.address.equals(address)) {
+                return false;
+            }
         }
-        Address leader = controllers.leaderIn(attached.status);
-        return addresses.filter(address -> !address.equals(attached.address)
-                && (rank == Preference.OUT_OF_TOUCH || address.equals(leader) == (preference == Preference.LEADER)));
+        // Silence may be the connection's fault alone, so its address is worth another try.
+        if (current == null || rank == SILENT) {
+            return true;
+        }
+        return !address.equals(current.address)
+                && (rank == Preference.OUT_OF_TOUCH
+                        || address.equals(controllers.leaderIn(current.status)) == (preference == Preference.LEADER));
     }
 
     private final class Connection implements Link.Listener<R> {

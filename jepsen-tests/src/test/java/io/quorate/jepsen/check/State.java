@@ -19,7 +19,7 @@ import io.quorate.proto.log.RegisterBrokerRecord;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -28,9 +28,9 @@ import java.util.TreeMap;
  */
 public record State(
         long offset,
-        SortedMap<Integer, BrokerInfo> brokers,
+        NavigableMap<Integer, BrokerInfo> brokers,
         Map<String, String> configs,
-        SortedMap<String, TopicInfo> topics) {
+        NavigableMap<String, TopicInfo> topics) {
     static final State EMPTY = new State(-1, new TreeMap<>(), Map.of(), new TreeMap<>());
 
     State after(Batch batch) {
@@ -51,9 +51,9 @@ public record State(
     /** Copies a map before each change, which is cheap for a handful of topics. */
     private static final class Editor {
         final long offset;
-        SortedMap<Integer, BrokerInfo> brokers;
+        NavigableMap<Integer, BrokerInfo> brokers;
         Map<String, String> configs;
-        SortedMap<String, TopicInfo> topics;
+        NavigableMap<String, TopicInfo> topics;
 
         Editor(State before, long offset) {
             this.offset = offset;
@@ -175,7 +175,7 @@ public record State(
             topics = with(topics, topic.getName(), topic.build());
         }
 
-        private static <K, V> SortedMap<K, V> with(Map<K, V> map, K key, V value) {
+        private static <K, V> NavigableMap<K, V> with(Map<K, V> map, K key, V value) {
             var copy = new TreeMap<>(map);
             copy.compute(key, (same, old) -> value);
             return copy;

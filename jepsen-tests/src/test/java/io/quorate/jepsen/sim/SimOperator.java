@@ -22,6 +22,7 @@ import io.quorate.raft.membership.Roster;
 import io.quorate.raft.state.Voters;
 import io.quorate.transport.Address;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -192,11 +193,17 @@ final class SimOperator {
         intents.add(new Intent(change.getIfVersion(), next));
         command(Request.newBuilder().setChangeQuorum(change).build(), MAX_ATTEMPTS, reply -> {
             QuorumChanged changed = reply.getResult().getQuorumChanged();
+            // After another's change it succeeds only if that has left nothing to do, and may then list further voters.
+            var expected = new HashMap<>(changed.getFormerVotersMap());
+            expected.keySet().removeAll(change.getRemoveList());
+            expected.putAll(change.getAddMap());
+            boolean overtaken =
+                    changed.getVersion() > change.getIfVersion() && expected.equals(changed.getFormerVotersMap());
             verify(
-                    changed.getVotersMap().equals(change.getAddMap())
-                            && committed().getVersion() >= changed.getVersion(),
-                    "%s is not committed",
+                    changed.getVotersMap().equals(overtaken ? expected : change.getAddMap()),
+                    "%s was not asked for",
                     changed);
+            verify(committed().getVersion() >= changed.getVersion(), "%s is not committed", changed);
             world.reached.add("a change to "
                     + (next.size() > before.size() ? "more" : next.size() < before.size() ? "fewer" : "as many")
                     + " voters");
