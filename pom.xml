@@ -37,6 +37,8 @@
     <grpc.version>1.85.1</grpc.version>
     <!-- What gRPC itself asks for. Its generated code also runs on protobuf 4, and 4's does not run on it. -->
     <protobuf.version>3.25.9</protobuf.version>
+    <!-- The optimizing compiler costs a JVM that lives for seconds more than it gains. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
   </properties>
 
   <dependencyManagement>
@@ -265,14 +267,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC ${test.jit}</argLine>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC ${test.jit}</argLine>
           </configuration>
         </plugin>
         <plugin>

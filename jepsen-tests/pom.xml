@@ -51,8 +51,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Compiling the tests' own short-lived code twice would only take a core from the nodes. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Much of their time is spent waiting for timeouts. -->
+          <forkCount>2</forkCount>
           <excludedGroups>${unbuilt.tags}</excludedGroups>
           <systemPropertyVariables>
             <quorate.launcher>${project.basedir}/../cli/target/quorate/bin/quorate</quorate.launcher>

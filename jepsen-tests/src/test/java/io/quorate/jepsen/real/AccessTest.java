@@ -5,6 +5,7 @@ import static io.quorate.jepsen.real.SecureCluster.parse;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Predicates;
 import com.google.common.reflect.ClassPath;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
@@ -100,7 +101,7 @@ class AccessTest {
 
     private static final Map<String, MethodDescriptor<?, ?>> RPCS = new TreeMap<>();
     private static final Map<Role, Caller> CALLERS = new EnumMap<>(Role.class);
-    private static final Predicate<Message> ANY = message -> true;
+    private static final Predicate<Message> ANY = Predicates.alwaysTrue();
 
     @TempDir
     static Path directory;

@@ -112,7 +112,7 @@ class MonitoringIT extends SharedClusterTest {
 
         long offset = cluster.status().getOffset();
         for (Address node : everyNode()) {
-            eventually(() -> assertThat(scrape(node).get("quorate_offset")).isGreaterThanOrEqualTo(offset));
+            eventually(() -> assertThat(scrape(node).get("quorate_offset")).isGreaterThanOrEqualTo((double) offset));
         }
         Scrape after = scrape(leader);
         for (String series : List.of(
@@ -227,7 +227,7 @@ class MonitoringIT extends SharedClusterTest {
                 directory.resolve("certs/broker"));
 
         eventually(() -> assertThat(scrape(BROKER).get("quorate_certificate_expiry_timestamp_seconds"))
-                .isEqualTo(end.getEpochSecond()));
+                .isEqualTo((double) end.getEpochSecond()));
         var shown = (X509Certificate)
                 send(anonymous, BROKER, "/livez").sslSession().orElseThrow().getPeerCertificates()[0];
         assertThat(shown.getNotAfter().toInstant()).isEqualTo(end);

@@ -1,5 +1,7 @@
 package io.quorate.jepsen.real;
 
+import static com.google.common.base.Verify.verify;
+
 import io.quorate.transport.Address;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -9,8 +11,10 @@ import java.util.stream.IntStream;
 
 /** Free loopback ports from below the range that outgoing connections draw on, so that a restart finds its own free. */
 final class Ports {
-    private static final AtomicInteger NEXT =
-            new AtomicInteger(22_000 + (int) (ProcessHandle.current().pid() % 8) * 1000);
+    /** Held for as long as this JVM lives, which keeps test runs beside it off the next thousand ports. */
+    private static final ServerSocket CLAIM = claimBlock();
+
+    private static final AtomicInteger NEXT = new AtomicInteger(CLAIM.getLocalPort() + 1);
 
     private Ports() {}
 
@@ -24,6 +28,16 @@ final class Ports {
             int first = NEXT.getAndAdd(count);
             if (IntStream.range(first, first + count).allMatch(Ports::isFree)) {
                 return first;
+            }
+        }
+    }
+
+    private static ServerSocket claimBlock() {
+        for (int first = 22_000; ; first += 1000) {
+            try {
+                return new ServerSocket(first, 1, InetAddress.getLoopbackAddress());
+            } catch (IOException taken) {
+                verify(first < 29_000, "No block of ports is free: %s", taken);
             }
         }
     }
