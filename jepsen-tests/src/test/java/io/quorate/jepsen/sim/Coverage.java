@@ -23,6 +23,7 @@ final class Coverage {
             "a replaced disk",
             "a transfer",
             "a comparison of digests",
+            "a leader alone with its first entry",
             "a snapshot install",
             "a truncated log",
             "a trimmed log",

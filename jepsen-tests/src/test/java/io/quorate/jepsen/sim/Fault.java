@@ -37,6 +37,8 @@ enum Fault {
     TRANSFER,
     VERIFY,
     TRAP,
+    DUEL,
+    SPLIT_VOTE,
     HEAL,
     REVIVE,
     RECOVER;
@@ -44,7 +46,7 @@ enum Fault {
     int weight() {
         return switch (this) {
             case HEAL, REVIVE, RECOVER, TRAP -> 5;
-            case RESIZE, BOUNCE, ISOLATE -> 2;
+            case RESIZE, BOUNCE, ISOLATE, DUEL, SPLIT_VOTE -> 2;
             default -> 1;
         };
     }
@@ -98,6 +100,9 @@ enum Fault {
             case DUPLICATE -> network.duplication = 0.3;
             case REORDER -> network.reordering = 0.3;
             case RESIZE -> {
+                if (world.chance(0.3)) {
+                    cluster.traps.arm(Traps.Moment.CHANGE);
+                }
                 return cluster.operator.resize();
             }
             case MOVE -> {
@@ -106,6 +111,8 @@ enum Fault {
             case TRANSFER -> cluster.operator.transfer();
             case VERIFY -> cluster.operator.verifyDigests();
             case TRAP -> cluster.traps.arm(world.pick(List.of(Traps.Moment.values())));
+            case DUEL -> cluster.traps.startDuel();
+            case SPLIT_VOTE -> cluster.traps.splitVote();
             case HEAL -> network.heal();
             case REVIVE ->
                 cluster.hosts().stream().filter(any -> world.chance(0.6)).forEach(SimHost::recover);

@@ -98,6 +98,9 @@ final class RaftChecker {
         /** The term of each entry, as last seen. */
         private final NavigableMap<Long, Long> seen = new TreeMap<>();
 
+        /** The changes of voters among those entries. */
+        private final NavigableMap<Long, Membership> seenChanges = new TreeMap<>();
+
         private long seenIndex;
         private long seenTerm;
         private long ledTerm;
@@ -118,6 +121,7 @@ final class RaftChecker {
             seenTerm = log.lastTerm();
             if (changed) {
                 logMatching();
+                votersFollowTheLog();
             }
             if (log.commitIndex() != checkedCommit) {
                 stateMachineSafety();
@@ -145,6 +149,7 @@ final class RaftChecker {
         private void logMatching() {
             if (!seen.isEmpty() && seen.lastKey() > log.lastIndex()) {
                 seen.tailMap(log.lastIndex(), false).clear();
+                seenChanges.tailMap(log.lastIndex(), false).clear();
             }
             for (long index = log.lastIndex(); index > log.startIndex(); index--) {
                 long term = log.termAt(index);
@@ -152,9 +157,33 @@ final class RaftChecker {
                     return;
                 }
                 var content = new Content(entry(index), log.termAt(index - 1));
+                seenChanges.compute(
+                        index,
+                        (same, old) -> content.entry().hasMembership()
+                                ? content.entry().getMembership()
+                                : null);
                 Content first = contents.putIfAbsent(new Position(index, term), content);
                 verify(first == null || first.equals(content), "Log matching: %s and %s", first, content);
             }
+        }
+
+        /** The last change in a log is in force, committed or not, and one that is overwritten is undone (thesis §4.1). */
+        private void votersFollowTheLog() {
+            Membership inForce = raft.roster().inForce();
+            if (inForce.getVotersCount() == 0) {
+                // It has not had its first turn.
+                return;
+            }
+            Map.Entry<Long, Membership> last = seenChanges.lastEntry();
+            // With none in the log they come from the founding or a snapshot, and so are committed.
+            long committedVersion =
+                    copies.membership() == null ? 0 : copies.membership().getVersion();
+            verify(
+                    last != null && last.getKey() > log.startIndex()
+                            ? inForce.equals(last.getValue())
+                            : inForce.getVersion() <= committedVersion,
+                    "The voters in force on controller %s are not those of its log",
+                    raft.self().getNodeId());
         }
 
         private void leaderCompleteness() {

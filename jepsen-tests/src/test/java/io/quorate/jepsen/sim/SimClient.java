@@ -34,7 +34,8 @@ final class SimClient extends SimHost {
     void launch(Environment environment) {
         var controllers = new Controllers(process.acquaintance.given(cluster.operator.addressesToGive()), null);
         var context = new ClientContext(environment, controllers, world.pick(List.of(800, 3000, 10_000)));
-        calls = new Calls(context, world.chance(0.3));
+        process.acquaintance.readsOnlyFromNamed = world.chance(0.3);
+        calls = new Calls(context, process.acquaintance.readsOnlyFromNamed);
         context.clock().start(calls::tick);
         watcher = null;
         process.execute(this::work);

@@ -156,6 +156,7 @@ final class SimNetwork {
         final String host;
         final boolean unreliable;
         final Queue<Packet> sent = new ArrayDeque<>();
+        final Map<PeerMessage.BodyCase, S> lastOfKind = new HashMap<>();
         End<R, S> other;
         SimProcess process;
         Link.Listener<R> listener;
@@ -188,11 +189,11 @@ final class SimNetwork {
             if (closed || (unreliable && world.chance(loss))) {
                 return;
             }
-            if (unreliable && established && world.chance(duplication)) {
-                deliverLate(message);
+            if (unreliable && established && duplication > 0) {
+                repeat(message);
             }
             if (unreliable && established && world.chance(reordering)) {
-                deliverLate(message);
+                deliverAside(world.latencyMs(150), message);
                 return;
             }
             unread++;
@@ -240,8 +241,19 @@ final class SimNetwork {
             });
         }
 
-        private void deliverLate(S message) {
-            world.after(world.latencyMs(150), () -> {
+        /** A copy comes some time later, or just ahead of the next of its kind, where it could best pass for that. */
+        private void repeat(S message) {
+            if (world.chance(duplication)) {
+                deliverAside(world.latencyMs(150), message);
+            }
+            S earlier = lastOfKind.put(((PeerFrame) message).getMessage().getBodyCase(), message);
+            if (earlier != null && ((PeerFrame) earlier).hasMessage() && world.chance(duplication)) {
+                deliverAside(0, earlier);
+            }
+        }
+
+        private void deliverAside(long delayMs, S message) {
+            world.after(delayMs, () -> {
                 if (!isCut() && !dead) {
                     other.tell(() -> other.listener.onMessage(message));
                 }

@@ -98,14 +98,14 @@ final class Simulation {
     /** A host that was told to stop may only now be stopping. One that knows of none but departed controllers needs new addresses. */
     private void restartWhatIsDown() {
         List<SimController> voters = cluster.operator.voters();
-        voters.forEach(SimHost::start);
+        cluster.liveControllers().forEach(SimHost::start);
         if (cluster.controllers.stream().anyMatch(controller -> controller.retired || !voters.contains(controller))) {
             Set<String> gone = cluster.controllers.stream()
                     .filter(controller -> !voters.contains(controller))
                     .map(controller -> controller.name)
                     .collect(Collectors.toSet());
             Stream.concat(cluster.brokers.stream(), cluster.clients.stream())
-                    .filter(host -> host.isUp() && host.process.acquaintance.knowsOnly(gone))
+                    .filter(host -> host.isUp() && host.process.acquaintance.dependsOn(gone))
                     .forEach(host -> {
                         world.reached.add("a host that outlived every controller that it knew");
                         host.crash(false);
