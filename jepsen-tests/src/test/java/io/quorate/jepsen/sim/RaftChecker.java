@@ -179,7 +179,7 @@ final class RaftChecker {
             long committedVersion =
                     copies.membership() == null ? 0 : copies.membership().getVersion();
             verify(
-                    last != null && last.getKey() > log.startIndex()
+                    (last != null && last.getKey() > log.startIndex())
                             ? inForce.equals(last.getValue())
                             : inForce.getVersion() <= committedVersion,
                     "The voters in force on controller %s are not those of its log",
