@@ -1,5 +1,7 @@
 package io.quorate.cli.admin;
 
+import io.quorate.transport.thread.OwnThread;
+
 import com.google.common.collect.Lists;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.StopSignal;
@@ -56,7 +58,7 @@ public final class WatchCommand implements Runnable {
         CompletableFuture<Void> printing;
         try (QuorateClient client = options.connect()) {
             CompletableFuture<Void> told = StopSignal.listen();
-            printing = CompletableFuture.runAsync(() -> follow(client.blocking(), watch, told));
+            printing = CompletableFuture.runAsync(() -> follow(client.blocking(), watch, told), new OwnThread("quorate-watch"));
             CompletableFuture.anyOf(printing, told).join();
         }
         printing.completeOnTimeout(null, LAST_BATCH_SECONDS, TimeUnit.SECONDS).join();

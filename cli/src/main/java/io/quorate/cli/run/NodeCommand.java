@@ -1,5 +1,7 @@
 package io.quorate.cli.run;
 
+import io.quorate.transport.thread.OwnThread;
+
 import io.quorate.broker.QuorateBroker;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Logging;
@@ -100,12 +102,10 @@ public abstract class NodeCommand implements Runnable {
     }
 
     private static CompletableFuture<Void> endOfStdin() {
-        return CompletableFuture.runAsync(() -> {
-            try {
+        Runnable drain = () -> {try {
                 System.in.transferTo(OutputStream.nullOutputStream());
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+                throw new UncheckedIOException(e); } };
+return CompletableFuture.runAsync(drain, new OwnThread("quorate-stdin"));
     }
 }

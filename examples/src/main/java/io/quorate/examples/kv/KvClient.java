@@ -1,5 +1,8 @@
 package io.quorate.examples.kv;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -25,7 +28,8 @@ public final class KvClient implements AutoCloseable {
 
     private final Channels channels;
     private final long clientId = new SecureRandom().nextLong();
-    private final RoutingClient router;
+    private final ExecutorService sender = Executors.newCachedThreadPool();
+private final RoutingClient router;
     private final String topic;
     private long sequence;
 
@@ -68,7 +72,7 @@ public final class KvClient implements AutoCloseable {
     private Value execute(Command command) {
         return router.call(
                         Destination.key(topic, command.getKey().getBytes(UTF_8)),
-                        route -> CompletableFuture.supplyAsync(() -> send(route, command)))
+                        route -> CompletableFuture.supplyAsync(() -> send(route, command), sender))
                 .join();
     }
 
@@ -81,7 +85,7 @@ public final class KvClient implements AutoCloseable {
 
     @Override
     public void close() {
-        router.close();
+        router.close(); sender.shutdown();
         channels.close();
     }
 }

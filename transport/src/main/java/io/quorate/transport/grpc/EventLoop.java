@@ -1,5 +1,7 @@
 package io.quorate.transport.grpc;
 
+import io.quorate.transport.thread.OwnThread;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
@@ -34,7 +36,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
 
     /** Like {@link #halted}, for a program's own callbacks: they run on another thread, and so may close the node. */
     public CompletableFuture<Void> haltedElsewhere() {
-        return halted.whenCompleteAsync((closed, cause) -> {});
+        return halted.whenCompleteAsync((closed, cause) -> {}, new OwnThread("quorate-stopped"));
     }
 
     /** Runs the action on this loop's thread as it halts, or at once if it has. */
