@@ -61,13 +61,21 @@ class ArchitectureTest {
     }
 
     /** With two cores it has one thread, and a node that waited there behind a blocked task would never exit. */
-@Test void nothingRunsInTheCommonPool() {
-Pattern forbidden = Pattern.compile("java\\.util\\..*(Async\\((?!.*Executor)|\\.commonPool|\\.parallel).*");
-noClasses().should().accessTargetWhere(DescribedPredicate.<JavaAccess<?>>describe("it uses the common pool",
-access -> forbidden.matcher(access.getTarget().getFullName()).matches())).check(PRODUCT);
-}
+    @Test
+    void nothingRunsInTheCommonPool() {
+        Pattern forbidden = Pattern.compile("java\\.util\\..*(Async\\((?!.*Executor)|\\.commonPool|\\.parallel).*");
+        noClasses()
+                .should()
+                .accessTargetWhere(DescribedPredicate.<JavaAccess<?>>describe(
+                        "it uses the common pool",
+                        access -> forbidden
+                                .matcher(access.getTarget().getFullName())
+                                .matches()))
+                .check(PRODUCT);
+    }
 
-@Test void packagesHaveNoCycles() {
+    @Test
+    void packagesHaveNoCycles() {
         slices().matching("io.quorate.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 

@@ -1,7 +1,5 @@
 package io.quorate.cli.admin;
 
-import io.quorate.transport.thread.OwnThread;
-
 import com.google.common.collect.Lists;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.StopSignal;
@@ -16,6 +14,7 @@ import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Watch;
+import io.quorate.transport.thread.OwnThread;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +57,8 @@ public final class WatchCommand implements Runnable {
         CompletableFuture<Void> printing;
         try (QuorateClient client = options.connect()) {
             CompletableFuture<Void> told = StopSignal.listen();
-            printing = CompletableFuture.runAsync(() -> follow(client.blocking(), watch, told), new OwnThread("quorate-watch"));
+            printing = CompletableFuture.runAsync(
+                    () -> follow(client.blocking(), watch, told), new OwnThread("quorate-watch"));
             CompletableFuture.anyOf(printing, told).join();
         }
         printing.completeOnTimeout(null, LAST_BATCH_SECONDS, TimeUnit.SECONDS).join();

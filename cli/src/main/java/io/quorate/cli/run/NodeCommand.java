@@ -1,7 +1,5 @@
 package io.quorate.cli.run;
 
-import io.quorate.transport.thread.OwnThread;
-
 import io.quorate.broker.QuorateBroker;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Logging;
@@ -12,6 +10,7 @@ import io.quorate.monitor.Monitor;
 import io.quorate.monitor.MonitorSettings;
 import io.quorate.server.QuorateServer;
 import io.quorate.transport.Address;
+import io.quorate.transport.thread.OwnThread;
 import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -102,10 +101,13 @@ public abstract class NodeCommand implements Runnable {
     }
 
     private static CompletableFuture<Void> endOfStdin() {
-        Runnable drain = () -> {try {
+        Runnable drain = () -> {
+            try {
                 System.in.transferTo(OutputStream.nullOutputStream());
             } catch (IOException e) {
-                throw new UncheckedIOException(e); } };
-return CompletableFuture.runAsync(drain, new OwnThread("quorate-stdin"));
+                throw new UncheckedIOException(e);
+            }
+        };
+        return CompletableFuture.runAsync(drain, new OwnThread("quorate-stdin"));
     }
 }

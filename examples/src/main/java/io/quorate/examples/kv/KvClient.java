@@ -1,8 +1,5 @@
 package io.quorate.examples.kv;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -19,6 +16,8 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ public final class KvClient implements AutoCloseable {
     private final Channels channels;
     private final long clientId = new SecureRandom().nextLong();
     private final ExecutorService sender = Executors.newCachedThreadPool();
-private final RoutingClient router;
+    private final RoutingClient router;
     private final String topic;
     private long sequence;
 
@@ -85,7 +84,8 @@ private final RoutingClient router;
 
     @Override
     public void close() {
-        router.close(); sender.shutdown();
+        router.close();
+        sender.shutdown();
         channels.close();
     }
 }

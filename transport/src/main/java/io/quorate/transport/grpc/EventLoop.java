@@ -1,7 +1,5 @@
 package io.quorate.transport.grpc;
 
-import io.quorate.transport.thread.OwnThread;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
@@ -9,6 +7,7 @@ import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
+import io.quorate.transport.thread.OwnThread;
 import io.quorate.transport.tls.Tls;
 import java.security.SecureRandom;
 import java.util.SplittableRandom;
