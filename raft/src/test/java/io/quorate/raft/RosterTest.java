@@ -45,7 +45,7 @@ class RosterTest {
     void duringAChangeBothSetsAreListedAndAMajorityIsOneOfEach() {
         cluster.hold(entries()).change(A, A, B, D);
 
-        assertThat(roster.addresses()).containsOnlyKeys(A, B, C, D);
+        assertThat(Roster.addressesOf(roster.inForce())).containsOnlyKeys(A, B, C, D);
         assertThat(isMajority(A, B)).isTrue();
         assertThat(isMajority(A, C)).isFalse();
         assertThat(isMajority(A, D)).isFalse();

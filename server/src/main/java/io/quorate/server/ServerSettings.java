@@ -109,7 +109,7 @@ public final class ServerSettings {
         private @Nullable Address advertised;
         private String clusterId = "";
         private Duration verifyInterval = Duration.ofMinutes(5);
-        private Duration electionTimeout = Duration.ofMillis(500);
+        private Duration electionTimeout = Duration.ofMillis(400);
         private Duration sessionTimeout = Duration.ofSeconds(9);
         private Duration logRetention = Duration.ofDays(7);
         private long logRetentionBytes = 512L << 20;

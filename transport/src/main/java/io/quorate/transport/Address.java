@@ -26,15 +26,16 @@ public record Address(String host, int port) {
 
     /** Reads {@code HOST:PORT}, with an IPv6 host in brackets. */
     public static Address parse(String text) {
-        String problem = "'%s' is not an address. Write HOST:PORT with a port up to 65535, such as 127.0.0.1:9190."
-                .formatted(text);
         HostAndPort parsed;
         try {
             parsed = HostAndPort.fromString(text.strip());
+            checkArgument(parsed.hasPort());
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(problem, e);
+            throw new IllegalArgumentException(
+                    "'%s' is not an address. Write HOST:PORT with a port up to 65535, such as 127.0.0.1:9190."
+                            .formatted(text),
+                    e);
         }
-        checkArgument(parsed.hasPort(), problem);
         return new Address(parsed.getHost(), parsed.getPort());
     }
 

@@ -52,7 +52,7 @@ final class RunController extends NodeCommand {
     @Option(
             names = "--election-timeout",
             paramLabel = "DURATION",
-            description = "How long followers wait for a silent leader. Default: 500ms.")
+            description = "How long followers wait for a silent leader. Default: 400ms.")
     private @Nullable Duration electionTimeout;
 
     @Option(

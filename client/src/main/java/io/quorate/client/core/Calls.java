@@ -63,8 +63,14 @@ public final class Calls {
     public void tick() {
         writes.tick();
         reads.tick();
-        watches.removeIf(WatchFeed::isClosed);
-        List.copyOf(watches).forEach(WatchFeed::tick);
+        // By position, as a watch that fails may have its sink open another.
+        for (int i = watches.size() - 1; i >= 0; i--) {
+            if (watches.get(i).isClosed()) {
+                watches.remove(i);
+            } else {
+                watches.get(i).tick();
+            }
+        }
     }
 
     /** Fails every call that is still waiting. */

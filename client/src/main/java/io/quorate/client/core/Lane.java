@@ -107,12 +107,9 @@ final class Lane implements Uplink.Listener<Replies> {
 
     private void flush() {
         uplink.want(!pending.isEmpty());
-        NodeStatus status = uplink.status();
+        NodeStatus status = pending.isEmpty() ? null : uplink.status();
         // A write that is kept back while there is no leader is known to have done nothing.
-        if (status == null
-                || (needsLeader && !status.hasLeaderId())
-                || scheduler.monotonicMs() < resumeAtMs
-                || pending.isEmpty()) {
+        if (status == null || (needsLeader && !status.hasLeaderId()) || scheduler.monotonicMs() < resumeAtMs) {
             return;
         }
         if (status.hasHistory() && !status.getHistory().equals(history)) {
@@ -239,13 +236,8 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     void tick() {
-        long nowMs = scheduler.monotonicMs();
-        Failure refusal = pending.isEmpty() ? null : uplink.takeRefusal();
-        while (refusal != null && !pending.isEmpty()) {
-            giveUp(oldest(), refusal.getReason(), refusal.getMessage());
-        }
-        while (!pending.isEmpty() && Math.max(oldest().deadlineMs, queueMovedAtMs + context.timeoutMs()) <= nowMs) {
-            giveUp(oldest(), "Gave up after %d ms. %s".formatted(context.timeoutMs(), whyStuck(oldest())));
+        if (!pending.isEmpty()) {
+            expire();
         }
         // Calls that timed out unsent would otherwise pile up for as long as the quorum is away.
         while (!unsent.isEmpty() && !pending.containsKey(unsent.element().id)) {
@@ -253,6 +245,17 @@ final class Lane implements Uplink.Listener<Replies> {
         }
         flush();
         uplink.tick();
+    }
+
+    private void expire() {
+        long nowMs = scheduler.monotonicMs();
+        Failure refusal = uplink.takeRefusal();
+        while (refusal != null && !pending.isEmpty()) {
+            giveUp(oldest(), refusal.getReason(), refusal.getMessage());
+        }
+        while (!pending.isEmpty() && Math.max(oldest().deadlineMs, queueMovedAtMs + context.timeoutMs()) <= nowMs) {
+            giveUp(oldest(), "Gave up after %d ms. %s".formatted(context.timeoutMs(), whyStuck(oldest())));
+        }
     }
 
     void close() {

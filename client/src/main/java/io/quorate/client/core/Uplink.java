@@ -130,8 +130,9 @@ public final class Uplink<Q, R> {
     }
 
     private void closeCandidates() {
-        candidates.forEach(candidate -> candidate.link.close(Status.CANCELLED));
-        candidates.clear();
+        while (!candidates.isEmpty()) {
+            candidates.remove(0).link.close(Status.CANCELLED);
+        }
     }
 
     /** Says whether the controller does the job, whatever its status claims. */
@@ -182,9 +183,14 @@ public final class Uplink<Q, R> {
     }
 
     public void tick() {
+        if (!wanted && current == null && candidates.isEmpty()) {
+            return;
+        }
         leaveSuperseded();
         long nowMs = clock.nowMs();
-        if (wanted && current != null && nowMs - current.heardAtMs >= patienceMs / 2) {
+        // Writes are answered at once, whereas a log may well be quiet.
+        long quietMs = preference == Preference.LEADER ? patienceMs / 2 : patienceMs;
+        if (wanted && current != null && nowMs - current.heardAtMs >= quietMs) {
             ping();
         }
         for (Connection candidate : List.copyOf(candidates)) {

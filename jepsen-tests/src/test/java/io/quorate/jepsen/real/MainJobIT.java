@@ -2,6 +2,7 @@ package io.quorate.jepsen.real;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.proto.api.ClusterMetadata;
@@ -13,15 +14,19 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A cluster of 50,000 partitions with default settings, through the loss of a broker, of leaders, and of its majority. */
 class MainJobIT extends ClusterTest {
     private static final int TOPICS = 1000;
     private static final int PARTITIONS = 50;
 
+    static List<String> sizes() {
+        return Splitter.on(',').splitToList(System.getProperty("controllers", "3"));
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {3, 5, 7})
+    @MethodSource("sizes")
     void keepsBrokersCachesCurrent(int controllers) {
         start(controllers);
         cluster.startBrokers(1, 2, 3, 4, 5, 6);

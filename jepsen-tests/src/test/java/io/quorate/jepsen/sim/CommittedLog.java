@@ -1,8 +1,8 @@
 package io.quorate.jepsen.sim;
 
 import static com.google.common.base.Verify.verify;
-import static com.google.common.base.Verify.verifyNotNull;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
 import io.quorate.jepsen.check.CacheCheck;
 import io.quorate.jepsen.check.Ledger;
@@ -17,10 +17,9 @@ import io.quorate.proto.log.Batch;
 import io.quorate.proto.raft.Entry;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** The one true history: every entry that any node has committed, and the image after each batch. */
@@ -28,7 +27,8 @@ final class CommittedLog {
     final Ledger ledger = new Ledger();
     final PartitionLeaders leaders = new PartitionLeaders();
     private final List<Entry> entries = new ArrayList<>();
-    private final NavigableMap<Long, MetadataImage> images = new TreeMap<>(Map.of(-1L, MetadataImage.EMPTY));
+    /** By offset + 1. Null within a batch. */
+    private final List<MetadataImage> images = Lists.newArrayList(MetadataImage.EMPTY);
 
     long lastIndex() {
         return entries.size();
@@ -43,11 +43,13 @@ final class CommittedLog {
     }
 
     MetadataImage imageAt(long offset) {
-        return verifyNotNull(images.get(offset), "Offset %s ends no committed batch", offset);
+        MetadataImage image = offset + 1 < images.size() ? images.get((int) offset + 1) : null;
+        verify(image != null, "Offset %s ends no committed batch", offset);
+        return image;
     }
 
     Collection<MetadataImage> imagesFrom(long offset) {
-        return images.tailMap(offset, true).values();
+        return Collections2.filter(images.subList((int) offset + 1, images.size()), Objects::nonNull);
     }
 
     void add(Entry entry) {
@@ -56,7 +58,8 @@ final class CommittedLog {
             Batch batch = Messages.parse(Batch.parser(), entry.getData());
             MetadataImage image = imageAt(lastOffset()).apply(batch, entry.getTerm());
             ledger.add(batch);
-            images.put(image.offset(), image);
+            images.addAll(Collections.nCopies(batch.getRecordsCount() - 1, null));
+            images.add(image);
         }
     }
 

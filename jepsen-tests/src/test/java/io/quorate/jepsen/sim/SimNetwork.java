@@ -1,5 +1,6 @@
 package io.quorate.jepsen.sim;
 
+import com.google.common.collect.Maps;
 import com.google.protobuf.MessageLite;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
@@ -33,7 +34,7 @@ final class SimNetwork {
 
     private static final int RETRANSMIT_MS = 200;
 
-    private record Server(SimProcess process, List<Endpoint<?, ?>> endpoints) {}
+    private record Server(SimProcess process, Map<MethodDescriptor<?, ?>, Endpoint<?, ?>> endpoints) {}
 
     private record Direction(String from, String to) {}
 
@@ -59,7 +60,7 @@ final class SimNetwork {
     }
 
     void listen(SimProcess process, List<Endpoint<?, ?>> endpoints) {
-        servers.put(process.host(), new Server(process, endpoints));
+        servers.put(process.host(), new Server(process, Maps.uniqueIndex(endpoints, Endpoint::method)));
     }
 
     Environment environmentOf(SimProcess process) {
@@ -78,7 +79,7 @@ final class SimNetwork {
 
     void heal() {
         cuts.clear();
-        heldUp.forEach(end -> world.after(world.random().nextInt(RETRANSMIT_MS), end::pump));
+        heldUp.forEach(end -> world.after(world.random().nextInt(RETRANSMIT_MS), end.pump));
         heldUp.clear();
         loss = 0;
         duplication = 0;
@@ -144,18 +145,16 @@ final class SimNetwork {
 
     @SuppressWarnings("unchecked") // The method fixes the types.
     private static <Q, R> Endpoint<Q, R> endpoint(Server server, MethodDescriptor<Q, R> method) {
-        return (Endpoint<Q, R>) server.endpoints().stream()
-                .filter(served -> served.method().equals(method))
-                .findAny()
-                .orElseThrow();
+        return (Endpoint<Q, R>) server.endpoints().get(method);
     }
 
-    private record Packet(long dueMs, Runnable arrive) {}
+    /** A message, or else something that happens to the link. */
+    private record Packet<S>(long dueMs, S message, Runnable event) {}
 
     private final class End<S, R> implements Link<S> {
         final String host;
         final boolean unreliable;
-        final Queue<Packet> sent = new ArrayDeque<>();
+        final Queue<Packet<S>> sent = new ArrayDeque<>();
         final Map<PeerMessage.BodyCase, S> lastOfKind = new HashMap<>();
         End<R, S> other;
         SimProcess process;
@@ -163,7 +162,9 @@ final class SimNetwork {
         boolean established;
         boolean dead;
         boolean closed;
-        final Queue<Runnable> arrived = new ArrayDeque<>();
+        final Queue<R> arrived = new ArrayDeque<>();
+        final Runnable pump = this::pump;
+        final Runnable deliver = this::deliver;
         boolean paused;
         int unread;
 
@@ -197,15 +198,7 @@ final class SimNetwork {
                 return;
             }
             unread++;
-            transmit(
-                    0,
-                    () -> other.inOrder(() -> {
-                        other.process.acquaintance.heard(message);
-                        other.listener.onMessage(message);
-                        if (unread-- == window()) {
-                            world.after(0, () -> tell(() -> listener.onWritable()));
-                        }
-                    }));
+            enqueue(0, message, null);
         }
 
         private void observe(S message) {
@@ -223,22 +216,27 @@ final class SimNetwork {
         @Override
         public void pauseReading(boolean paused) {
             if (this.paused && !paused) {
-                world.after(0, this::deliver);
+                world.after(0, process, deliver);
             }
             this.paused = paused;
         }
 
-        void inOrder(Runnable delivery) {
-            arrived.add(delivery);
-            deliver();
+        private void receive(R message) {
+            arrived.add(message);
+            if (process != null) {
+                process.step(deliver);
+            }
         }
 
         private void deliver() {
-            tell(() -> {
-                while (!paused && !closed && !arrived.isEmpty()) {
-                    arrived.remove().run();
+            while (!paused && !closed && !arrived.isEmpty()) {
+                R message = arrived.remove();
+                process.acquaintance.heard(message);
+                listener.onMessage(message);
+                if (other.unread-- == other.window()) {
+                    world.after(0, () -> other.tell(() -> other.listener.onWritable()));
                 }
-            });
+            }
         }
 
         /** A copy comes some time later, or just ahead of the next of its kind, where it could best pass for that. */
@@ -296,11 +294,15 @@ final class SimNetwork {
             }
         }
 
-        void transmit(long extraDelayMs, Runnable arrive) {
+        void transmit(long extraDelayMs, Runnable event) {
+            enqueue(extraDelayMs, null, event);
+        }
+
+        private void enqueue(long extraDelayMs, S message, Runnable event) {
             long delayMs = extraDelayMs + world.latencyMs(latencyMs);
-            sent.add(new Packet(world.nowMs() + delayMs, arrive));
+            sent.add(new Packet<>(world.nowMs() + delayMs, message, event));
             if (sent.size() == 1) {
-                world.after(delayMs, this::pump);
+                world.after(delayMs, pump);
             }
         }
 
@@ -313,11 +315,16 @@ final class SimNetwork {
                 return;
             }
             while (!sent.isEmpty() && sent.element().dueMs() <= world.nowMs()) {
-                sent.element().arrive().run();
+                Packet<S> packet = sent.element();
+                if (packet.event() == null) {
+                    other.receive(packet.message());
+                } else {
+                    packet.event().run();
+                }
                 sent.remove();
             }
             if (!sent.isEmpty()) {
-                world.after(sent.element().dueMs() - world.nowMs(), this::pump);
+                world.after(sent.element().dueMs() - world.nowMs(), pump);
             }
         }
 

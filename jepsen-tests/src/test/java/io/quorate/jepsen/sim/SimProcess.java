@@ -96,17 +96,18 @@ final class SimProcess implements Scheduler {
 
     @Override
     public void execute(Runnable task) {
-        world.after(0, () -> step(task));
+        world.after(0, this, task);
     }
 
     @Override
     public void schedule(long delayMs, Runnable task) {
-        world.after((long) Math.ceil(delayMs / clockRate), () -> step(task));
+        world.after((long) Math.ceil(delayMs / clockRate), this, task);
     }
 
     @Override
     public long monotonicMs() {
-        return clockSetToMs + (long) ((world.nowMs() - clockSetAtMs) * clockRate);
+        long elapsedMs = world.nowMs() - clockSetAtMs;
+        return clockSetToMs + (clockRate == 1 ? elapsedMs : (long) (elapsedMs * clockRate));
     }
 
     @Override

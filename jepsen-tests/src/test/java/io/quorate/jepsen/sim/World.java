@@ -16,10 +16,14 @@ final class World {
     private static final int SLOTS = 1 << 15;
 
     private static final class Event {
+        /** Null for what happens outside of every process. */
+        final SimProcess process;
+
         final Runnable action;
         Event next;
 
-        Event(Runnable action) {
+        Event(SimProcess process, Runnable action) {
+            this.process = process;
             this.action = action;
         }
     }
@@ -61,9 +65,13 @@ final class World {
     }
 
     void after(long delayMs, Runnable action) {
+        after(delayMs, null, action);
+    }
+
+    void after(long delayMs, SimProcess process, Runnable action) {
         verify(delayMs < SLOTS, "a delay of %s ms", delayMs);
         int slot = (int) ((nowMs + delayMs) % SLOTS);
-        var event = new Event(action);
+        var event = new Event(process, action);
         if (firsts[slot] == null) {
             firsts[slot] = event;
         } else {
@@ -79,7 +87,11 @@ final class World {
                 verify(burst < 1_000_000, "time stands still: some task keeps asking for itself");
                 Event event = firsts[slot];
                 firsts[slot] = event.next;
-                event.action.run();
+                if (event.process == null) {
+                    event.action.run();
+                } else {
+                    event.process.step(event.action);
+                }
             }
             lasts[slot] = null;
         }

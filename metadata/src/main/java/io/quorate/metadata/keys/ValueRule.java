@@ -19,7 +19,7 @@ public record ValueRule(String expected, boolean isList, Predicate<String> accep
     /** Parsing a longer fraction would take time for nothing. */
     private static final int MAX_NUMBER_CHARS = 64;
 
-    public static final ValueRule ANYTHING = listOf("anything", item -> true);
+    public static final ValueRule ANYTHING = new ValueRule("anything", true, value -> true);
     public static final ValueRule BOOLEAN =
             new ValueRule("true or false", value -> isTrue(value) || Ascii.equalsIgnoreCase(value, "false"));
     static final ValueRule FRACTION = new ValueRule("a number from 0 to 1", value -> {

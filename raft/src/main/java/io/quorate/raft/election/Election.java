@@ -193,6 +193,6 @@ public final class Election {
     }
 
     private long fullTimeoutMs() {
-        return timing.electionMs() + random.nextLong(timing.electionMs() / 2);
+        return timing.electionMs() + random.nextLong(timing.electionMs() / 4);
     }
 }

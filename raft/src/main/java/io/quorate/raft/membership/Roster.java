@@ -43,10 +43,10 @@ public final class Roster {
         return voters.all();
     }
 
-    /** The listed addresses of {@link #voters}, by node id. */
-    public SortedMap<Integer, String> addresses() {
-        SortedMap<Integer, String> byId = addressesOf(inForce().getOutgoingVotersList());
-        byId.putAll(addressesOf(inForce().getVotersList()));
+    /** The listed addresses of both sets, by node id. */
+    public static SortedMap<Integer, String> addressesOf(Membership membership) {
+        SortedMap<Integer, String> byId = addressesOf(membership.getOutgoingVotersList());
+        byId.putAll(addressesOf(membership.getVotersList()));
         return byId;
     }
 

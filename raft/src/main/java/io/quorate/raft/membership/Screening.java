@@ -69,7 +69,7 @@ final class Screening {
                     .formatted(Histories.describe(founding.getHistory()));
         } else if (leading && !isExpected(message)) {
             return "the voters are %s, and a node that is to be added takes --join"
-                    .formatted(VoterLists.describe(roster.addresses()));
+                    .formatted(VoterLists.describe(Roster.addressesOf(roster.inForce())));
         }
         // A blank node that names no cluster joins any.
         return hello.getClusterId().isEmpty()
@@ -81,7 +81,7 @@ final class Screening {
     /** Whether a blank node was told to join, has a voter's place, or was given the voters together with further ones. */
     boolean isExpected(PeerMessage hello) {
         Map<Integer, String> listed = hello.getHello().getVotersMap();
-        Map<Integer, String> voters = roster.addresses();
+        Map<Integer, String> voters = Roster.addressesOf(roster.inForce());
         return listed.isEmpty()
                 || hello.getFromAddress().equals(voters.get(hello.getFrom().getNodeId()))
                 || listed.entrySet().containsAll(voters.entrySet());

@@ -12,7 +12,7 @@ public record Timing(long electionMs) {
 
     /** How often the driver should tick. */
     public long tickMs() {
-        return Math.max(1, electionMs / 50);
+        return Math.max(1, electionMs / 40);
     }
 
     /** How long a leader goes on without hearing from a majority, and how long a transfer may take. */

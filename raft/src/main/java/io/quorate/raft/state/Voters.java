@@ -6,7 +6,9 @@ import io.quorate.proto.raft.Member;
 import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.Replica;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -25,6 +27,7 @@ public final class Voters {
     private List<Replica> incoming = List.of();
     private List<Replica> outgoing = List.of();
     private List<Replica> all = List.of();
+    private final Map<Replica, String> addresses = new HashMap<>();
 
     /**
      * Refuses a size that makes a poor quorum.
@@ -49,6 +52,9 @@ public final class Voters {
                 .toList();
         this.all =
                 Stream.concat(outgoing.stream(), incoming.stream()).distinct().toList();
+        addresses.clear();
+        Stream.concat(membership.getOutgoingVotersList().stream(), membership.getVotersList().stream())
+                .forEach(member -> addresses.put(member.getReplica(), member.getAddress()));
     }
 
     public Membership membership() {
@@ -74,11 +80,7 @@ public final class Voters {
 
     /** Empty if it is no voter. */
     String addressOf(Replica replica) {
-        return Stream.concat(membership.getVotersList().stream(), membership.getOutgoingVotersList().stream())
-                .filter(member -> member.getReplica().equals(replica))
-                .map(Member::getAddress)
-                .findFirst()
-                .orElse("");
+        return addresses.getOrDefault(replica, "");
     }
 
     /** The voter with that id, or the one that will have it once a change is over. */

@@ -6,8 +6,10 @@ import io.quorate.proto.NodeStatuses;
 import io.quorate.proto.api.NodeStatus;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.raft.Founding;
+import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
+import io.quorate.raft.membership.Roster;
 import io.quorate.raft.replication.Progress;
 import io.quorate.server.core.digests.Comparison;
 import io.quorate.server.core.peers.Presence;
@@ -17,9 +19,21 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What this node can say of itself and its quorum. */
 public final class NodeView {
+    /** All that a status is made from, but for what never changes. */
+    private record Facts(
+            @Nullable Founding founding,
+            Membership voters,
+            long committedVersion,
+            @Nullable Replica leader,
+            long term,
+            boolean current,
+            long awaitedOffset,
+            long offset) {}
+
     private final Raft raft;
     private final CommittedState state;
     private final Presence presence;
@@ -30,6 +44,9 @@ public final class NodeView {
     private final long sessionTimeoutMs;
     private final Ticker clock;
     private long awaitedOffset;
+    // Every stream asks for the status, so they share one until it changes.
+    private @Nullable Facts statusFacts;
+    private NodeStatus status = NodeStatus.getDefaultInstance();
 
     public NodeView(
             Raft raft,
@@ -83,29 +100,46 @@ public final class NodeView {
 
     /** Why a call could not get the leader's part done. */
     String whyLeaderless() {
-        NodeStatus status = status();
-        return status.hasLeaderId()
-                ? "Controller %d could not get an answer from the leader in time.".formatted(status.getNodeId())
-                : NodeStatuses.whyLeaderless(status);
+        NodeStatus own = status();
+        return own.hasLeaderId()
+                ? "Controller %d could not get an answer from the leader in time.".formatted(own.getNodeId())
+                : NodeStatuses.whyLeaderless(own);
     }
 
     public NodeStatus status() {
-        var status = NodeStatus.newBuilder()
+        var facts = new Facts(
+                raft.founding(),
+                raft.roster().inForce(),
+                raft.roster().committed().getVersion(),
+                raft.leader(),
+                raft.term(),
+                isCurrent(),
+                awaitedOffset,
+                state.image().offset());
+        if (!facts.equals(statusFacts)) {
+            statusFacts = facts;
+            status = statusOf(facts);
+        }
+        return status;
+    }
+
+    private NodeStatus statusOf(Facts facts) {
+        var built = NodeStatus.newBuilder()
                 .setNodeId(raft.self().getNodeId())
-                .setTerm(raft.term())
-                .setCurrent(isCurrent())
-                .setAwaitedOffset(awaitedOffset)
-                .setOffset(state.image().offset())
-                .setSessionTimeoutMs(sessionTimeoutMs);
-        Founding founding = raft.founding();
-        status.putAllControllers(founding == null ? chartered : raft.roster().addresses())
-                .setControllersVersion(raft.roster().committed().getVersion());
+                .setTerm(facts.term())
+                .setCurrent(facts.current())
+                .setAwaitedOffset(facts.awaitedOffset())
+                .setOffset(facts.offset())
+                .setSessionTimeoutMs(sessionTimeoutMs)
+                .setControllersVersion(facts.committedVersion());
+        Founding founding = facts.founding();
+        built.putAllControllers(founding == null ? chartered : Roster.addressesOf(facts.voters()));
         if (founding != null) {
-            status.setHistory(founding.getHistory())
+            built.setHistory(founding.getHistory())
                     .addAllAncestors(founding.getOrigin().getAncestorsList());
         }
-        Replica leader = raft.leader();
-        return (leader == null ? status : status.setLeaderId(leader.getNodeId())).build();
+        Replica leader = facts.leader();
+        return (leader == null ? built : built.setLeaderId(leader.getNodeId())).build();
     }
 
     public QuorumStatus quorum() {

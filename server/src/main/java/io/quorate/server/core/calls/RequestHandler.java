@@ -100,12 +100,11 @@ public final class RequestHandler {
     private static boolean hasUnknownOption(Write write) {
         FieldDescriptor change =
                 Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
-        return !write.getUnknownFields().asMap().isEmpty()
-                || (change != null
-                        && !((Message) write.getField(change))
-                                .getUnknownFields()
-                                .asMap()
-                                .isEmpty());
+        return hasUnknownField(write) || (change != null && hasUnknownField((Message) write.getField(change)));
+    }
+
+    private static boolean hasUnknownField(Message message) {
+        return message.getUnknownFields().getSerializedSize() > 0;
     }
 
     private void enqueue(Call call, long nowMs) {

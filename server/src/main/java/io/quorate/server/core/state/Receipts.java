@@ -1,7 +1,5 @@
 package io.quorate.server.core.state;
 
-import static com.google.common.base.Verify.verify;
-
 import io.quorate.proto.api.WriteId;
 import io.quorate.proto.log.Batch;
 import io.quorate.proto.log.ClientReceipts;
@@ -12,9 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,20 +34,17 @@ public final class Receipts {
     }
 
     private static final class Client {
-        final NavigableMap<Long, Logged> bySequence = new TreeMap<>();
+        final ReceiptList receipts = new ReceiptList();
         final long forgottenThrough;
         long firstIncomplete;
         long lastOffset;
-        long bytes = CLIENT_BYTES;
 
         Client(long forgottenThrough) {
             this.forgottenThrough = forgottenThrough;
         }
 
-        void add(Logged logged) {
-            Logged earlier = bySequence.put(logged.receipt().getSequence(), logged);
-            verify(earlier == null, "a write was logged twice, the second time at offset %s", logged.offset());
-            bytes += logged.bytes();
+        long bytes() {
+            return CLIENT_BYTES + receipts.bytes();
         }
     }
 
@@ -70,7 +63,7 @@ public final class Receipts {
 
     public @Nullable Logged find(WriteId id) {
         Client client = clients.get(id.getClientId());
-        return client == null ? null : client.bySequence.get(id.getSequence());
+        return client == null ? null : client.receipts.find(id.getSequence());
     }
 
     /** Whether a write that {@link #find} does not know may have run all the same. */
@@ -90,7 +83,7 @@ public final class Receipts {
         long through = forgottenThrough;
         for (Iterator<Client> oldest = clients.values().iterator(); left > maxBytes / 4 * 3; ) {
             Client client = oldest.next();
-            left -= client.bytes;
+            left -= client.bytes();
             through = client.lastOffset;
         }
         return OptionalLong.of(through);
@@ -105,16 +98,14 @@ public final class Receipts {
         if (client == null) {
             client = new Client(forgottenThrough);
         } else {
-            bytes -= client.bytes;
+            bytes -= client.bytes();
         }
         client.lastOffset = batch.getBaseOffset() + batch.getRecordsCount() - 1;
         client.firstIncomplete = Math.max(client.firstIncomplete, receipt.getFirstIncomplete());
-        while (!client.bySequence.isEmpty() && client.bySequence.firstKey() < client.firstIncomplete) {
-            client.bytes -= client.bySequence.pollFirstEntry().getValue().bytes();
-        }
-        client.add(new Logged(client.lastOffset, receipt));
+        client.receipts.dropBefore(client.firstIncomplete);
+        client.receipts.add(new Logged(client.lastOffset, receipt));
         clients.put(receipt.getClientId(), client);
-        bytes += client.bytes;
+        bytes += client.bytes();
         if (receipt.hasForgetThrough()) {
             forgetThrough(receipt.getForgetThrough());
         }
@@ -127,7 +118,7 @@ public final class Receipts {
             if (client.lastOffset > offset) {
                 return;
             }
-            bytes -= client.bytes;
+            bytes -= client.bytes();
             oldest.remove();
         }
     }
@@ -146,7 +137,7 @@ public final class Receipts {
             Client client = entry.getValue();
             ClientReceipts.Builder encoded = null;
             // A client always has at least its latest receipt.
-            for (Logged logged : client.bySequence.values()) {
+            for (Logged logged : client.receipts.all()) {
                 if (chunkBytes >= CHUNK_BYTES) {
                     chunks.add(ReceiptsChunk.newBuilder());
                     chunkBytes = 0;
@@ -179,14 +170,14 @@ public final class Receipts {
                 client = new Client(encoded.getForgottenThrough());
                 clients.put(encoded.getClientId(), client);
             } else {
-                bytes -= client.bytes;
+                bytes -= client.bytes();
             }
             client.firstIncomplete = encoded.getFirstIncomplete();
             client.lastOffset = encoded.getLastOffset();
             for (ClientReceipts.Item item : encoded.getItemsList()) {
-                client.add(new Logged(item.getOffset(), item.getReceipt()));
+                client.receipts.add(new Logged(item.getOffset(), item.getReceipt()));
             }
-            bytes += client.bytes;
+            bytes += client.bytes();
         }
     }
 }

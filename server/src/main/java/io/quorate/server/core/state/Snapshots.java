@@ -119,11 +119,10 @@ public final class Snapshots {
         if (log.newestSnapshot().getIndex() == log.startIndex()) {
             return;
         }
-        long neededIndex = raft.followers().stream()
-                .filter(follower -> !follower.isSilent(nowMs))
-                .mapToLong(Progress::neededIndex)
-                .min()
-                .orElse(Long.MAX_VALUE);
+        long neededIndex = Long.MAX_VALUE;
+        for (Progress follower : raft.followers()) {
+            neededIndex = follower.isSilent(nowMs) ? neededIndex : Math.min(neededIndex, follower.neededIndex());
+        }
         SnapshotMeta point = retention.trimPoint(log, state, neededIndex, scheduler.wallClockMs());
         if (point != null) {
             raft.trimTo(point);
