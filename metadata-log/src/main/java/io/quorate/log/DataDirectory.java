@@ -11,6 +11,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Decides whether a directory is this node's, and makes a blank one so. */
 final class DataDirectory {
@@ -37,6 +39,10 @@ final class DataDirectory {
     /** Moves all that the node has stored out of the way, and returns where to. */
     Path setAside(String finding) throws IOException {
         return quarantine.takeIn(List.of(database(), mark(), snapshots(), identity), finding);
+    }
+
+    Path identity() {
+        return identity;
     }
 
     Path mark() {
@@ -121,7 +127,7 @@ final class DataDirectory {
         Files.move(unfinishedIdentity, identity, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private List<Path> parts() {
+    List<Path> parts() {
         return List.of(database(), mark(), snapshots());
     }
 
@@ -139,16 +145,24 @@ final class DataDirectory {
         // A folder called "snapshots" could be anybody's, unless a file that only we write is beside it.
         Set<Path> telltales = Set.of(unfinishedIdentity, mark(), root.resolve(DirectoryLock.FILE));
         boolean wasOurs = files.stream().anyMatch(telltales::contains);
-        for (Path file : files) {
-            boolean ours = telltales.contains(file)
-                    || parts().contains(file)
-                    || file.equals(nativeLibrary())
-                    || quarantine.owns(file);
-            if (!(wasOurs && ours) && !file.endsWith("lost+found")) {
-                throw new UnusableDirectoryException(
+        refuseOthersThan(
+                file -> wasOurs
+                        && (telltales.contains(file)
+                                || parts().contains(file)
+                                || file.equals(nativeLibrary())
+                                || quarantine.owns(file)),
+                name -> new UnusableDirectoryException(
                         root,
-                        "is not Quorate's, and is not empty: it holds " + file.getFileName(),
-                        "Choose an empty or a new directory");
+                        "is not Quorate's, and is not empty: it holds " + name,
+                        "Choose an empty or a new directory"));
+    }
+
+    /** Refuses by the name of the first unexpected file. The root of a file system counts as empty. */
+    void refuseOthersThan(Predicate<Path> expected, Function<String, UnusableDirectoryException> refusal)
+            throws IOException {
+        for (Path file : Disk.list(root)) {
+            if (!expected.test(file) && !file.endsWith("lost+found")) {
+                throw refusal.apply(String.valueOf(file.getFileName()));
             }
         }
     }

@@ -20,17 +20,18 @@ import java.util.function.Predicate;
  * Renaming the whole would not do, as a data directory is often a mount point.
  */
 public final class Seeding {
+    private final DataDirectory files;
     private final Path root;
     private final Path draft;
     private final Path identity;
     private final List<Path> parts;
 
     private Seeding(Path dataDir) {
-        var files = new DataDirectory(dataDir);
+        files = new DataDirectory(dataDir);
         root = files.root();
         draft = files.unfinishedRestore();
-        identity = root.resolve(StoppedStore.IDENTITY);
-        parts = List.of(files.database(), files.mark(), files.snapshots());
+        identity = files.identity();
+        parts = files.parts();
     }
 
     /**
@@ -81,12 +82,10 @@ public final class Seeding {
     }
 
     private void refuseIfOccupied() throws IOException {
-        for (Path file : Disk.list(root)) {
-            boolean leftOver = Files.exists(draft) && (file.equals(draft) || parts.contains(file));
-            if (!leftOver && !file.endsWith(DirectoryLock.FILE) && !file.endsWith("lost+found")) {
-                throw occupied(String.valueOf(file.getFileName()));
-            }
-        }
+        boolean resuming = Files.exists(draft);
+        files.refuseOthersThan(
+                file -> file.endsWith(DirectoryLock.FILE) || (resuming && (file.equals(draft) || parts.contains(file))),
+                this::occupied);
     }
 
     private void build(int nodeId, List<StoreChange> changes) throws IOException {

@@ -16,8 +16,6 @@ import java.util.List;
 
 /** Reads a stopped node's data directory, and changes nothing in it. No node can start there meanwhile. */
 public final class StoppedStore implements StoreReader, AutoCloseable {
-    static final String IDENTITY = "quorate.identity";
-
     private final Path directory;
     private final Database database;
     private final SnapshotFiles snapshots;
@@ -43,7 +41,7 @@ public final class StoppedStore implements StoreReader, AutoCloseable {
 
     private StoppedStore(DataDirectory files, Resources opened) throws IOException {
         directory = files.root();
-        Path identity = directory.resolve(IDENTITY);
+        Path identity = files.identity();
         // Listed, since a mere look for the file would take a lack of permission for its absence.
         if (!Files.isDirectory(directory) || !Disk.list(directory).contains(identity)) {
             throw new UnusableDirectoryException(

@@ -5,7 +5,6 @@ import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.quorate.log.RocksStore;
-import io.quorate.log.UnusableDirectoryException;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
@@ -66,17 +65,11 @@ public final class QuorateServer implements AutoCloseable {
     public static QuorateServer start(ServerSettings settings) {
         InetSocketAddress socket =
                 GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
-        try {
-            boolean alone = settings.node().charter().voters().size() == 1;
-            return new QuorateServer(
-                    settings,
-                    socket,
-                    alone
-                            ? RocksStore.open(settings.dataDir(), settings.nodeId())
-                            : RocksStore.openOrRepair(settings.dataDir(), settings.nodeId()));
-        } catch (UnusableDirectoryException e) {
-            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
-        }
+        boolean alone = settings.node().charter().voters().size() == 1;
+        RocksStore store = DataDirs.open(() -> alone
+                ? RocksStore.open(settings.dataDir(), settings.nodeId())
+                : RocksStore.openOrRepair(settings.dataDir(), settings.nodeId()));
+        return new QuorateServer(settings, socket, store);
     }
 
     private static void checkBelongs(ServerSettings settings, StoredState stored) {

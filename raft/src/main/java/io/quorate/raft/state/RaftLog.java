@@ -50,7 +50,7 @@ public final class RaftLog implements LogView {
         this.termStarts = new TreeMap<>(stored.termStarts());
         this.startIndex = stored.startIndex();
         termStarts.put(startIndex, startIndex == 0 ? 0 : snapshots.get(0).getTerm());
-        this.lastTerm = termStarts.lastEntry().getValue();
+        this.lastTerm = stored.lastTerm();
         this.commitIndex = Math.max(stored.commitIndex(), newestSnapshot().getIndex());
         this.savedCommitIndex = commitIndex;
         this.durableIndex = stored.lastIndex();

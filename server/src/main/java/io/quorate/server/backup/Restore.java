@@ -5,7 +5,6 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import io.quorate.log.Seeding;
-import io.quorate.log.UnusableDirectoryException;
 import io.quorate.metadata.Backups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Uuids;
@@ -16,6 +15,7 @@ import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.store.Chunks;
 import io.quorate.raft.store.StoreChange;
 import io.quorate.raft.store.StoreException;
+import io.quorate.server.DataDirs;
 import io.quorate.server.core.state.Receipts;
 import io.quorate.server.core.state.SnapshotContent;
 import io.quorate.transport.ConfigurationException;
@@ -105,16 +105,12 @@ public final class Restore {
             changes.add(new StoreChange.StageChunk(changes.size(), chunk));
         }
         changes.add(new StoreChange.InstallSnapshot(snapshot));
-        try {
-            Seeding.seed(
-                    dataDir,
-                    nodeId,
-                    changes,
-                    found -> found.self().getNodeId() == nodeId
-                            && found.founding() == null
-                            && found.snapshots().equals(List.of(snapshot)));
-        } catch (UnusableDirectoryException e) {
-            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
-        }
+        DataDirs.create(() -> Seeding.seed(
+                dataDir,
+                nodeId,
+                changes,
+                found -> found.self().getNodeId() == nodeId
+                        && found.founding() == null
+                        && found.snapshots().equals(List.of(snapshot))));
     }
 }

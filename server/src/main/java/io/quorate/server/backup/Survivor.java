@@ -1,7 +1,6 @@
 package io.quorate.server.backup;
 
 import io.quorate.log.StoppedStore;
-import io.quorate.log.UnusableDirectoryException;
 import io.quorate.metadata.Backups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.Messages;
@@ -12,6 +11,7 @@ import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.SnapshotMeta;
 import io.quorate.raft.store.StoreException;
 import io.quorate.raft.store.StoredState;
+import io.quorate.server.DataDirs;
 import io.quorate.server.core.state.SnapshotContent;
 import io.quorate.transport.ConfigurationException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public record Survivor(Backup backup, long lastTerm) {
      * @throws StoreException if it is damaged
      */
     public static Survivor read(Path dataDir) {
-        try (StoppedStore store = StoppedStore.open(dataDir)) {
+        try (StoppedStore store = DataDirs.open(() -> StoppedStore.open(dataDir))) {
             Founding founding = store.state().founding();
             MetadataImage image = replay(store);
             if (founding == null || image.offset() < 0) {
@@ -45,8 +45,6 @@ public record Survivor(Backup backup, long lastTerm) {
                     Backups.of(
                             image, founding.getHistory(), founding.getOrigin().getAncestorsList()),
                     store.state().lastTerm());
-        } catch (UnusableDirectoryException e) {
-            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
     }
 
