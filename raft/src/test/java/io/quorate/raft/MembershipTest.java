@@ -143,6 +143,29 @@ class MembershipTest {
     }
 
     @Test
+    void m3_aRemovedVoterStopsThoughItIsStillCatchingUpOnANewDisk() {
+        cluster.join(A, D, E).drop(sentTo(C).and(entries())).wipe(C).pass(2 * HEARTBEAT);
+
+        cluster.change(A, A, B, D).heal().pass(3 * TIMEOUT);
+
+        assertThat(cluster.raft(C).isRemoved()).isTrue();
+        assertThat(cluster.raft(A).followers())
+                .extracting(follower -> follower.replica().getNodeId())
+                .containsExactly(B, D, E);
+    }
+
+    @Test
+    void aVoterThatIsCatchingUpOnANewDiskOutlastsAChangeThatKeepsIt() {
+        cluster.drop(sentTo(C).and(entries())).wipe(C).pass(2 * HEARTBEAT);
+
+        cluster.raft(A).changeVoters(cluster.raft(A).roster().inForce().getVotersList());
+        cluster.pass(HEARTBEAT).heal().pass(5 * TIMEOUT);
+
+        assertThat(cluster.raft(C).isRemoved()).isFalse();
+        assertThat(cluster.raft(C).isVoter()).isTrue();
+    }
+
+    @Test
     void m5_aRemovedNodeReturnsOnABlankDiskWhateverItsOldOneSaid() {
         cluster.join(A, D).hold(sentBy(C)).propose(A, "x");
         List<PeerMessage> lateReplies = cluster.takeHeld();

@@ -51,6 +51,14 @@ public final class Succession {
         Voters.checkSize(next.size());
         List<Replica> removed = new ArrayList<>(roster.inForce().getRemovedList());
         roster.voters().stream().filter(voter -> !Voters.isAmong(next, voter)).forEach(removed::add);
+        // A learner on a leaving voter's new disk is that controller too.
+        for (Progress learner : leader.learners()) {
+            if (!Voters.isAmong(next, learner.replica())
+                    && roster.inForce().getVotersList().stream()
+                            .anyMatch(voter -> isAtPlaceOf(voter, learner) && !next.contains(voter))) {
+                removed.add(learner.replica());
+            }
+        }
         enterJoint(next, removed.subList(Math.max(0, removed.size() - MAX_REMOVED), removed.size()));
     }
 
@@ -76,10 +84,7 @@ public final class Succession {
         for (Progress learner : leader.learners()) {
             List<Member> next = new ArrayList<>(roster.inForce().getVotersList());
             int place = Iterables.indexOf(
-                    next,
-                    voter -> voter.getReplica().getNodeId() == learner.replica().getNodeId()
-                            && learner.answersAt(voter.getAddress())
-                            && leader.isSilent(voter.getReplica(), nowMs));
+                    next, voter -> isAtPlaceOf(voter, learner) && leader.isSilent(voter.getReplica(), nowMs));
             if (place >= 0 && learner.isCaughtUp(nowMs)) {
                 LOG.info(
                         "Controller {} has caught up on its new disk, and is getting its vote back",
@@ -93,6 +98,10 @@ public final class Succession {
                 return;
             }
         }
+    }
+
+    private static boolean isAtPlaceOf(Member voter, Progress learner) {
+        return voter.getReplica().getNodeId() == learner.replica().getNodeId() && learner.answersAt(voter.getAddress());
     }
 
     private void enterJoint(List<Member> next, List<Replica> removed) {

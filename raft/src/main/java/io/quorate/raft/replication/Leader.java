@@ -108,7 +108,11 @@ public final class Leader {
         List<Replica> before = voters.all();
         proposed.add(nextEntry().setMembership(next).build());
         appendProposed();
-        followers.keySet().removeIf(replica -> before.contains(replica) && !voters.contains(replica));
+        followers
+                .keySet()
+                .removeIf(replica ->
+                        (before.contains(replica) || next.getRemovedList().contains(replica))
+                                && !voters.contains(replica));
     }
 
     public boolean isSilent(Replica follower, long nowMs) {
