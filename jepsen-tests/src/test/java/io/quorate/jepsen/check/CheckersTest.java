@@ -8,8 +8,11 @@ import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.CreateTopic;
+import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.Replicas;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.TopicInfo;
@@ -17,8 +20,13 @@ import io.quorate.proto.api.Watch;
 import io.quorate.proto.api.Write;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Batch;
+import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.ConfigRecord;
 import io.quorate.proto.log.MetadataRecord;
+import io.quorate.proto.log.PartitionChangeRecord;
+import io.quorate.proto.log.PartitionRecord;
+import io.quorate.proto.log.RemoveTopicRecord;
+import io.quorate.proto.log.TopicRecord;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -32,17 +40,47 @@ class CheckersTest {
     private final Linearizability calls = new Linearizability(ledger, leaders);
     private final Workload workload = new Workload("c", new SplittableRandom(1));
 
-    private Batch commit(String tag) {
+    private Batch commit(Cause cause, MetadataRecord.Builder record) {
         Batch batch = Batch.newBuilder()
                 .setBaseOffset(ledger.last().offset() + 1)
-                .addRecords(MetadataRecord.newBuilder()
-                        .setConfig(ConfigRecord.newBuilder()
-                                .setResource(ConfigResources.CLUSTER)
-                                .setKey(Workload.TAG)
-                                .setValue(tag)))
+                .setCause(cause)
+                .addRecords(record)
                 .build();
         ledger.add(batch);
         return batch;
+    }
+
+    private Batch commit(ConfigRecord.Builder config) {
+        return commit(Cause.CONFIGS_ALTERED, MetadataRecord.newBuilder().setConfig(config));
+    }
+
+    private Batch commit(String tag) {
+        return commit(config(Workload.TAG).setValue(tag));
+    }
+
+    private static ConfigRecord.Builder config(String key) {
+        return ConfigRecord.newBuilder().setResource(ConfigResources.CLUSTER).setKey(key);
+    }
+
+    /** Topic a, with one partition on broker 1. */
+    private void commitTopic() {
+        commit(
+                Cause.TOPIC_CREATED,
+                MetadataRecord.newBuilder().setTopic(TopicRecord.newBuilder().setName("a")));
+        commit(
+                Cause.TOPIC_CREATED,
+                MetadataRecord.newBuilder()
+                        .setPartition(PartitionRecord.newBuilder()
+                                .setLeader(1)
+                                .addReplicas(1)
+                                .addIsr(1)));
+    }
+
+    private static Request deletion(String topic) {
+        return Request.newBuilder()
+                .setWrite(Write.newBuilder()
+                        .setDeleteTopic(DeleteTopic.newBuilder().setName(topic)))
+                .build();
     }
 
     private void writeTwice() {
@@ -122,6 +160,53 @@ class CheckersTest {
                 .build();
 
         objects("has not been true", () -> calls.begin(create).accept(failed(Reason.TOPIC_ALREADY_EXISTS)));
+    }
+
+    @Test
+    void aWriteThatUnsetsAKeyMustLeaveItUnsetAndItsWatchersMustHearOfIt() {
+        commit(config(Workload.TRANSIENT).setValue("old"));
+        Request.Builder unset = workload.setClusterTag().toBuilder();
+        unset.getWriteBuilder().getAlterConfigsBuilder().addEditsBuilder().setKey(Workload.TRANSIENT);
+        Consumer<Reply> outcome = calls.begin(unset.build());
+        commit("c-1");
+        objects("does not hold", () -> outcome.accept(done(1)));
+
+        commit(config(Workload.TRANSIENT));
+        var watch = new WatchCheck(ledger, Watch.newBuilder().setAfterOffset(1).build(), 1);
+        objects(
+                "missed",
+                () -> watch.see(ChangeBatch.newBuilder()
+                        .setKind(ChangeBatch.Kind.PROGRESS)
+                        .setOffset(2)
+                        .build()));
+    }
+
+    @Test
+    void aRefusedDeletionCannotHideBehindAnotherOfUnknownOutcome() {
+        commitTopic();
+        calls.begin(deletion("b")).accept(failed(Reason.OUTCOME_UNKNOWN));
+        calls.begin(deletion("a")).accept(failed(Reason.QUORUM_UNAVAILABLE));
+        commit(Cause.TOPIC_DELETED, MetadataRecord.newBuilder().setRemoveTopic(RemoveTopicRecord.getDefaultInstance()));
+
+        objects("was refused", calls::finish);
+    }
+
+    @Test
+    void aReassignmentMustBeInTheLogIfItIsAcknowledgedAndNotIfItIsRefused() {
+        commitTopic();
+        var move = ReassignPartition.newBuilder()
+                .setTopic("a")
+                .setTarget(Replicas.newBuilder().addBrokers(2));
+        Request request = Request.newBuilder()
+                .setWrite(Write.newBuilder().setReassignPartition(move))
+                .build();
+        objects("does not hold", () -> calls.begin(request).accept(done(1)));
+
+        calls.begin(request).accept(failed(Reason.BUSY));
+        var change = PartitionChangeRecord.newBuilder();
+        change.getReplicasBuilder().addIds(2).addIds(1);
+        commit(Cause.PARTITION_REASSIGNED, MetadataRecord.newBuilder().setPartitionChange(change));
+        objects("was refused", calls::finish);
     }
 
     @Test

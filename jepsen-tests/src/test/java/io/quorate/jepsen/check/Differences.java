@@ -1,5 +1,6 @@
 package io.quorate.jepsen.check;
 
+import com.google.common.collect.Sets;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ConfigResource;
@@ -8,6 +9,7 @@ import io.quorate.proto.api.TopicInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The changes that a watcher is due between two states of the model, in no particular order. */
 final class Differences {
@@ -79,20 +81,17 @@ final class Differences {
         }
     }
 
-    /** The workload never unsets a key. */
     private void ofConfigs(ConfigResource resource, Map<String, String> old, Map<String, String> configs) {
-        configs.forEach((key, value) -> {
-            if (!value.equals(old.get(key))) {
-                var change = Change.newBuilder()
-                        .setConfig(ConfigValue.newBuilder()
-                                .setResource(resource)
-                                .setKey(key)
-                                .setValue(value));
+        for (String key : Sets.union(old.keySet(), configs.keySet())) {
+            String value = configs.get(key);
+            if (!Objects.equals(value, old.get(key))) {
+                var config = ConfigValue.newBuilder().setResource(resource).setKey(key);
+                var change = Change.newBuilder().setConfig(value == null ? config : config.setValue(value));
                 add(
                         Change.Type.CONFIG_CHANGED,
                         resource.getName().isEmpty() ? change : change.setTopic(resource.getName()));
             }
-        });
+        }
     }
 
     private void add(Change.Type type, Change.Builder change) {

@@ -3,19 +3,22 @@ package io.quorate.jepsen.check;
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.base.VerifyException;
+import com.google.common.collect.Iterables;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Write;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Checks that the calls of a run are linearizable, in time that is linear in their number.
+ * Checks that the calls of a run are linearizable.
  *
  * <p>It searches for no order, as the log is one. Each call is given a place in the log at which the model has the same
  * outcome, and no call may be placed before one that ended before it began. If that works the history is linearizable,
@@ -31,7 +34,9 @@ public final class Linearizability {
     private final PartitionLeaders leaders;
     private final Map<String, Begun> mayTakeEffect = new HashMap<>();
     private final Set<Long> takenOffsets = new HashSet<>();
-    private int possibleDeletions;
+
+    /** The deletions and reassignments that have not ended, or have with an unknown outcome. */
+    private final List<Begun> untaggedInDoubt = new ArrayList<>();
 
     /** The latest place of any call that has ended. */
     private long floor = -1;
@@ -55,8 +60,9 @@ public final class Linearizability {
         var call = new Begun(request, floor);
         Write write = request.getWrite();
         String tag = write.getDryRun() ? null : Workload.tagOf(write);
-        int deletions = write.hasDeleteTopic() && !write.getDryRun() ? 1 : 0;
-        possibleDeletions += deletions;
+        if (Rules.untaggedCause(write) != null) {
+            untaggedInDoubt.add(call);
+        }
         if (tag != null) {
             mayTakeEffect.put(tag, call);
         }
@@ -64,7 +70,9 @@ public final class Linearizability {
             Reason reason = reply.getFailure().getReason();
             if (reply.hasFailure() && !UNKNOWN.contains(reason)) {
                 mayTakeEffect.remove(tag);
-                possibleDeletions -= deletions;
+            }
+            if (!UNKNOWN.contains(reason) && Rules.untaggedCause(write) != null) {
+                untaggedInDoubt.remove(call);
             }
             if (!UNKNOWN.contains(reason) && !NOT_TRIED.contains(reason)) {
                 sawCommitted(place(call, reply));
@@ -108,6 +116,17 @@ public final class Linearizability {
         } else if (Rules.alwaysChanges(request.getWrite())) {
             checkEffect(call, offset);
             verify(takenOffsets.add(offset), "Two writes were given offset %s", offset);
+        } else if (request.getWrite().hasReassignPartition()
+                && !request.getWrite().getDryRun()) {
+            verify(
+                    Rules.reflects(request.getWrite().getReassignPartition(), state),
+                    "Offset %s does not hold %s",
+                    offset,
+                    request);
+            // One that had nothing to change is answered with the offset of whatever came before it.
+            if (mayHaveWritten(call, offset)) {
+                takenOffsets.add(offset);
+            }
         } else {
             verify(
                     Rules.allows(request, state, Reason.REASON_UNSPECIFIED),
@@ -136,9 +155,23 @@ public final class Linearizability {
                 checkEffect(call, offset);
             }
         });
-        long deletions = ledger.batches().values().stream()
-                .filter(batch -> batch.getRecords(0).hasRemoveTopic())
-                .count();
-        verify(deletions <= possibleDeletions, "%s topics were deleted by %s calls", deletions, possibleDeletions);
+        ledger.batches().forEach((offset, batch) -> {
+            if (Rules.UNTAGGED.containsValue(batch.getCause()) && !takenOffsets.contains(offset)) {
+                int author = Iterables.indexOf(untaggedInDoubt, call -> mayHaveWritten(call, offset));
+                verify(
+                        author >= 0,
+                        "Offset %s holds a write that was refused, a dry run or never made: %s",
+                        offset,
+                        batch);
+                untaggedInDoubt.remove(author);
+            }
+        });
+    }
+
+    private boolean mayHaveWritten(Begun call, long offset) {
+        return offset > call.floor()
+                && ledger.batches().get(offset).getCause()
+                        == Rules.untaggedCause(call.request().getWrite())
+                && Rules.touches(call.request(), ledger.before(offset), ledger.at(offset));
     }
 }

@@ -26,6 +26,9 @@ import java.util.random.RandomGenerator;
 public final class Workload {
     public static final String TAG = "app.tag";
 
+    /** A key that writes set and unset beside their tags. */
+    static final String TRANSIENT = "app.transient";
+
     private static final List<String> TOPICS = List.of("a", "b", "c", "d");
     private static final ConfigResource CLUSTER =
             ConfigResource.newBuilder().setType(ConfigResource.Type.CLUSTER).build();
@@ -68,7 +71,8 @@ public final class Workload {
     }
 
     public Request setClusterTag() {
-        return request(setTag(AlterConfigs.newBuilder().setResource(CLUSTER)));
+        return request(Write.newBuilder()
+                .setAlterConfigs(tagged(AlterConfigs.newBuilder().setResource(CLUSTER))));
     }
 
     public Request readClusterTag() {
@@ -144,9 +148,17 @@ public final class Workload {
     }
 
     private Write.Builder setTag(AlterConfigs.Builder edits) {
-        return Write.newBuilder()
-                .setAlterConfigs(
-                        edits.addEdits(ConfigEdit.newBuilder().setKey(TAG).setValue(nextTag())));
+        String tag = tagged(edits).getEdits(0).getValue();
+        switch (random.nextInt(6)) {
+            case 0 -> edits.addEdits(ConfigEdit.newBuilder().setKey(TRANSIENT).setValue(tag));
+            case 1, 2 -> edits.addEdits(ConfigEdit.newBuilder().setKey(TRANSIENT));
+            default -> {}
+        }
+        return Write.newBuilder().setAlterConfigs(edits);
+    }
+
+    private AlterConfigs.Builder tagged(AlterConfigs.Builder edits) {
+        return edits.addEdits(ConfigEdit.newBuilder().setKey(TAG).setValue(nextTag()));
     }
 
     private String nextTag() {
