@@ -51,13 +51,18 @@ enum Fault {
         };
     }
 
-    /** Returns whether it struck. The operator leaves out what would cost a majority for good. */
+    /** Returns whether it struck, which it has not if its target was down. The operator leaves out what would cost a majority for good. */
     boolean strike(SimCluster cluster) {
         World world = cluster.world;
         SimNetwork network = cluster.network;
         SimController controller = world.pick(cluster.liveControllers());
         controller = world.chance(0.5) ? cluster.leader().orElse(controller) : controller;
         SimHost host = world.chance(0.5) ? controller : world.pick(cluster.hosts());
+        boolean hasTarget = switch (this) {
+            case KILL, POWER_CUT, BOUNCE, STOP, SLOW_DISK, HANG_DISK, FAIL_SYNC -> controller.isUp();
+            case PAUSE, DRIFT_CLOCK, JUMP_CLOCK, ISOLATE, DEAFEN, RESET_LINKS, BLACKHOLE_LINKS -> host.isUp();
+            default -> true;
+        };
         switch (this) {
             case KILL -> controller.crash(false);
             case POWER_CUT -> controller.crash(true);
@@ -118,7 +123,7 @@ enum Fault {
                 cluster.hosts().stream().filter(any -> world.chance(0.6)).forEach(SimHost::recover);
             case RECOVER -> cluster.recover();
         }
-        return true;
+        return hasTarget;
     }
 
     /** Cuts off the hosts inside from the rest. Half the time clients can still reach both sides. */

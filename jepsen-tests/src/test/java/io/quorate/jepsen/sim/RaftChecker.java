@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Raft's five safety properties (thesis, figure 3.2), checked on a node after each of its steps, and the promises that its messages make. */
 final class RaftChecker {
@@ -37,6 +38,9 @@ final class RaftChecker {
     private final NavigableMap<Long, Long> committedByTerm = new TreeMap<>();
 
     private long jointTerm;
+
+    /** Takes each change of voters as it is committed. */
+    Consumer<Membership> onChange = membership -> {};
 
     RaftChecker(CommittedLog committed, World world) {
         this.committed = committed;
@@ -75,6 +79,9 @@ final class RaftChecker {
         committed.add(entry);
         committedByTerm.put(raft.term(), entry.getIndex());
         Membership membership = entry.getMembership();
+        if (entry.hasMembership()) {
+            onChange.accept(membership);
+        }
         if (membership.getOutgoingVotersCount() > 0) {
             jointTerm = entry.getTerm();
             if (membership.getVotersList().stream().anyMatch(voter -> hasTakenThePlaceOfAnother(voter, membership))) {

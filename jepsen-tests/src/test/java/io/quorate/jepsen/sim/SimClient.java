@@ -10,15 +10,21 @@ import io.quorate.proto.api.AwaitBrokers;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.transport.Environment;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The production {@link Calls} on a simulated host, making the {@link Workload}'s calls and keeping a watch open. */
 final class SimClient extends SimHost {
+    private static final int IDLE_LOOK_MS = 50;
+
     private final SimCluster cluster;
     private final Workload workload;
     private final int meanPauseMs;
+    private final Set<Integer> unanswered = new HashSet<>();
+    private int submitted;
     private SimWatcher watcher;
     private Calls calls;
     boolean busy = true;
@@ -38,6 +44,7 @@ final class SimClient extends SimHost {
         calls = new Calls(context, process.acquaintance.readsOnlyFromNamed);
         context.clock().start(calls::tick);
         watcher = null;
+        unanswered.clear();
         process.execute(this::work);
     }
 
@@ -47,13 +54,25 @@ final class SimClient extends SimHost {
         done.run();
     }
 
+    /** A watch that has given up proves nothing, so it is replaced and the next must get there. */
     boolean hasWatchedThrough(long offset) {
-        return watcher != null && watcher.hasReached(offset);
+        if (watcher != null && watcher.ended) {
+            process.execute(this::keepWatching);
+        }
+        return watcher != null && !watcher.ended && watcher.hasReached(offset);
     }
 
-    /** Writes, and then reads, each until it works. */
+    /** Writes, and then reads, each until it works, and waits for every earlier call to end. */
     void writeThenRead(Runnable done) {
-        untilItWorks(workload::setClusterTag, () -> untilItWorks(workload::readClusterTag, done));
+        untilItWorks(workload::setClusterTag, () -> untilItWorks(workload::readClusterTag, () -> onceIdle(done)));
+    }
+
+    private void onceIdle(Runnable done) {
+        if (unanswered.isEmpty()) {
+            done.run();
+        } else {
+            process.schedule(IDLE_LOOK_MS, () -> onceIdle(done));
+        }
     }
 
     private void untilItWorks(Supplier<Request> request, Runnable done) {
@@ -73,10 +92,14 @@ final class SimClient extends SimHost {
         }
     }
 
-    private void work() {
+    private void keepWatching() {
         if (watcher == null || watcher.ended) {
             watcher = new SimWatcher(world, cluster.log, calls, workload.anyWatch());
         }
+    }
+
+    private void work() {
+        keepWatching();
         if (!busy || world.chance(0.1)) {
             watcher.pause(busy && world.chance(0.4));
         }
@@ -99,16 +122,25 @@ final class SimClient extends SimHost {
     private void call(Request request, Consumer<Reply> then) {
         // More than a client could know: whatever any node has committed must be seen.
         cluster.calls.sawCommitted(cluster.log.lastOffset());
-        calls.submit(request, cluster.calls.begin(request).andThen(then).andThen(reply -> {
+        submit(request, cluster.calls.begin(request).andThen(then).andThen(reply -> {
             if (reply.hasFailure()) {
                 world.reached.add(reply.getFailure().getReason().name());
             }
         }));
     }
 
+    private void submit(Request request, Consumer<Reply> then) {
+        int number = ++submitted;
+        unanswered.add(number);
+        calls.submit(request, reply -> {
+            verify(unanswered.remove(number), "A second outcome of %s", request);
+            then.accept(reply);
+        });
+    }
+
     private void awaitBrokers(long offset) {
         long committedBefore = cluster.log.lastOffset();
-        calls.submit(
+        submit(
                 Request.newBuilder()
                         .setAwaitBrokers(AwaitBrokers.newBuilder().setOffset(offset))
                         .build(),

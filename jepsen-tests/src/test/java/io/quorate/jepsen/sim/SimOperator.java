@@ -25,7 +25,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -42,6 +44,7 @@ final class SimOperator {
     private final List<SimController> founders;
     private final List<Intent> intents = new ArrayList<>();
     private final Set<SimController> wiped = new HashSet<>();
+    private final Map<Long, Map<Integer, String>> listedByVersion = new HashMap<>();
     private int hosts;
     private int commands;
 
@@ -50,6 +53,31 @@ final class SimOperator {
         this.world = cluster.world;
         this.founders = List.copyOf(cluster.controllers);
         this.hosts = founders.size();
+        cluster.raftChecker.onChange = this::checkWasAskedFor;
+    }
+
+    /** Only a new disk's return to its place needs no asking. */
+    private void checkWasAskedFor(Membership next) {
+        Map<Integer, String> listed = Roster.addressesOf(next.getVotersList());
+        Map<Integer, String> before = next.getOutgoingVotersCount() > 0
+                ? Roster.addressesOf(next.getOutgoingVotersList())
+                : listedByVersion.get(next.getVersion() - 1);
+        listedByVersion.put(next.getVersion() - 1, before);
+        listedByVersion.put(next.getVersion(), listed);
+        verify(
+                listed.equals(before)
+                        || intents.stream()
+                                .anyMatch(intent -> intent.version() == next.getVersion() - 1
+                                        && addressesOf(intent.voters()).equals(listed)),
+                "Nobody asked for %s",
+                next);
+        intents.removeIf(intent -> intent.version() < next.getVersion());
+    }
+
+    private static SortedMap<Integer, String> addressesOf(List<SimController> voters) {
+        var addresses = new TreeMap<Integer, String>();
+        voters.forEach(voter -> addresses.put(voter.nodeId, voter.address()));
+        return addresses;
     }
 
     private Membership committed() {
@@ -100,7 +128,6 @@ final class SimOperator {
                 || !keepsMajority(voters(), victim)) {
             return false;
         }
-        intents.removeIf(intent -> intent.version() < committed().getVersion());
         if (!intents.stream()
                 .allMatch(intent -> !intent.voters().contains(victim) || keepsMajority(intent.voters(), victim))) {
             return false;
@@ -127,8 +154,7 @@ final class SimOperator {
     }
 
     private Charter charterOf(int nodeId, String address) {
-        var addresses = new TreeMap<Integer, String>();
-        voters().forEach(voter -> addresses.put(voter.nodeId, voter.address()));
+        SortedMap<Integer, String> addresses = addressesOf(voters());
         addresses.put(nodeId, address);
         return Charter.toFound(nodeId, addresses, cluster.settings.charter().clusterId());
     }
@@ -189,7 +215,7 @@ final class SimOperator {
     private void ask(List<SimController> before, List<SimController> next) {
         var change = ChangeQuorum.newBuilder().setIfVersion(committed().getVersion());
         before.forEach(voter -> change.addRemove(voter.nodeId));
-        next.forEach(voter -> change.putAdd(voter.nodeId, voter.address()));
+        change.putAllAdd(addressesOf(next));
         intents.add(new Intent(change.getIfVersion(), next));
         command(Request.newBuilder().setChangeQuorum(change).build(), MAX_ATTEMPTS, reply -> {
             QuorumChanged changed = reply.getResult().getQuorumChanged();
@@ -203,10 +229,17 @@ final class SimOperator {
                     changed.getVotersMap().equals(overtaken ? expected : change.getAddMap()),
                     "%s was not asked for",
                     changed);
-            verify(committed().getVersion() >= changed.getVersion(), "%s is not committed", changed);
-            world.reached.add("a change to "
-                    + (next.size() > before.size() ? "more" : next.size() < before.size() ? "fewer" : "as many")
-                    + " voters");
+            verify(
+                    changed.getVotersMap()
+                                    .equals(listedByVersion.getOrDefault(changed.getVersion(), addressesOf(founders)))
+                            && committed().getVersion() >= changed.getVersion(),
+                    "%s is not committed",
+                    changed);
+            if (!changed.getVotersMap().equals(changed.getFormerVotersMap())) {
+                world.reached.add("a change to "
+                        + (next.size() > before.size() ? "more" : next.size() < before.size() ? "fewer" : "as many")
+                        + " voters");
+            }
         });
     }
 
@@ -224,7 +257,12 @@ final class SimOperator {
                 reply -> {
                     QuorumVerified verified = reply.getResult().getQuorumVerified();
                     verify(verified.getConsistent(), "The digests differ: %s", verified);
-                    world.reached.add("a comparison of digests");
+                    if (verified.getMembersList().stream()
+                                    .filter(member -> !member.getDigest().isEmpty())
+                                    .count()
+                            > 1) {
+                        world.reached.add("a comparison of digests");
+                    }
                 });
     }
 

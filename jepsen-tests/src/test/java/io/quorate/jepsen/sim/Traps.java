@@ -104,7 +104,9 @@ final class Traps {
         World world = cluster.world;
         for (SimController victim : cluster.liveControllers()) {
             if (victim.address().equals(address) && cluster.underFaults) {
-                world.reached.add("a fault at a " + moment);
+                if (victim.isUp()) {
+                    world.reached.add("a fault at a " + moment);
+                }
                 if (world.chance(0.4)) {
                     Fault.split(cluster, Set.of(victim), true);
                 } else if (world.chance(0.3)) {
