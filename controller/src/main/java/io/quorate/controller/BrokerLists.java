@@ -11,14 +11,16 @@ final class BrokerLists {
 
     private BrokerLists() {}
 
+    /** The very same list if all are kept. */
     static ImmutableIntArray keep(ImmutableIntArray ids, IntPredicate kept) {
-        ImmutableIntArray.Builder list = ImmutableIntArray.builder(ids.length());
+        int[] list = new int[ids.length()];
+        int count = 0;
         for (int i = 0; i < ids.length(); i++) {
             if (kept.test(ids.get(i))) {
-                list.add(ids.get(i));
+                list[count++] = ids.get(i);
             }
         }
-        return list.build();
+        return count == ids.length() ? ids : ImmutableIntArray.copyOf(list).subArray(0, count);
     }
 
     static ImmutableIntArray minus(ImmutableIntArray ids, ImmutableIntArray others) {

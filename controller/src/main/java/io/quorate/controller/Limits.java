@@ -22,7 +22,7 @@ public final class Limits {
     /** Those that a reassignment adds and removes count too. */
     public static final int MAX_REPLICAS_PER_PARTITION = 256;
 
-    public static final int MAX_PARTITIONS_IN_CLUSTER = 5_000_000;
+    public static final int MAX_PARTITIONS_IN_CLUSTER = 20_000_000;
     public static final int MAX_ISR_CHANGES_PER_WRITE = 10_000;
     /** A write that has more to do says where to resume. */
     public static final int MAX_ELECTIONS_PER_WRITE = 1_000;

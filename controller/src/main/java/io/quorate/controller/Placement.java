@@ -1,6 +1,5 @@
 package io.quorate.controller;
 
-import com.google.common.collect.ComparisonChain;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import com.google.common.primitives.ImmutableIntArray;
@@ -165,25 +164,23 @@ final class Placement {
     }
 
     private int compareAsLeader(Candidate a, Candidate b, Comparator<Candidate> byLoad) {
-        return ComparisonChain.start()
-                .compareFalseFirst(a.fenced, b.fenced)
-                .compareFalseFirst(a.leadersOfTopic >= maxLeadersOfTopic, b.leadersOfTopic >= maxLeadersOfTopic)
-                .compare(a.leaders, b.leaders)
-                .compare(a, b, byLoad)
-                .compare(a.luck, b.luck)
-                .result();
+        int order = Boolean.compare(a.fenced, b.fenced);
+        order = order != 0
+                ? order
+                : Boolean.compare(a.leadersOfTopic >= maxLeadersOfTopic, b.leadersOfTopic >= maxLeadersOfTopic);
+        order = order != 0 ? order : Integer.compare(a.leaders, b.leaders);
+        order = order != 0 ? order : byLoad.compare(a, b);
+        return order != 0 ? order : Integer.compare(a.luck, b.luck);
     }
 
     private static int compareAsFollower(Candidate a, Candidate b) {
-        return ComparisonChain.start()
-                .compareFalseFirst(a.holdsPartition, b.holdsPartition)
-                .compare(a.rack.replicasOfPartition, b.rack.replicasOfPartition)
-                .compareFalseFirst(a.fenced, b.fenced)
-                .compare(a.replicas, b.replicas)
-                .compare(b.leaders, a.leaders)
-                .compare(a, b, Placement::compareLoads)
-                .compare(a.luck, b.luck)
-                .result();
+        int order = Boolean.compare(a.holdsPartition, b.holdsPartition);
+        order = order != 0 ? order : Integer.compare(a.rack.replicasOfPartition, b.rack.replicasOfPartition);
+        order = order != 0 ? order : Boolean.compare(a.fenced, b.fenced);
+        order = order != 0 ? order : Integer.compare(a.replicas, b.replicas);
+        order = order != 0 ? order : Integer.compare(b.leaders, a.leaders);
+        order = order != 0 ? order : compareLoads(a, b);
+        return order != 0 ? order : Integer.compare(a.luck, b.luck);
     }
 
     /** By the broker's replicas, then by its rack's for each broker there. */

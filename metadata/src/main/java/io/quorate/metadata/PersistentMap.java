@@ -40,6 +40,12 @@ final class PersistentMap<K, V> extends AbstractMap<K, V> {
         return new PersistentMap<>(new io.lacuna.bifurcan.Map<K, V>());
     }
 
+    /** An empty map that takes keys with equal hash codes for the same key, so that no choice of keys can slow it down. */
+    static <K, V> PersistentMap<K, V> onePerHashCode() {
+        return new PersistentMap<>(
+                new io.lacuna.bifurcan.Map<K, V>(Object::hashCode, (a, b) -> a.hashCode() == b.hashCode()));
+    }
+
     PersistentMap<K, V> with(K key, V value) {
         return new PersistentMap<>(map.put(key, value));
     }

@@ -8,17 +8,19 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An image's topics, and the ways to find them. Names lead to ids, so that changing a topic touches only one map.
+ * An image's topics, and the ways to find them.
  *
+ * @param shortcuts most topics by name. Of those whose names have the same hash code it holds at most one
  * @param idsByFoldedName the topics whose names have dots, by those names with underscores for the dots
  */
 record TopicTable(
         PersistentMap<UUID, Topic> byId,
+        PersistentMap<String, Topic> shortcuts,
         PersistentMap<String, UUID> idsByName,
         PersistentMap<String, UUID> idsByFoldedName,
         int partitionCount) {
-    static final TopicTable EMPTY =
-            new TopicTable(PersistentMap.hashed(), PersistentMap.sorted(), PersistentMap.sorted(), 0);
+    static final TopicTable EMPTY = new TopicTable(
+            PersistentMap.hashed(), PersistentMap.onePerHashCode(), PersistentMap.sorted(), PersistentMap.sorted(), 0);
 
     @Nullable
     Topic get(@Nullable UUID id) {
@@ -27,7 +29,8 @@ record TopicTable(
 
     @Nullable
     Topic named(String name) {
-        return get(idsByName.get(name));
+        Topic likely = shortcuts.get(name);
+        return likely != null && likely.name().equals(name) ? likely : get(idsByName.get(name));
     }
 
     @Nullable
@@ -47,22 +50,28 @@ record TopicTable(
 
     TopicTable plus(Topic topic) {
         verify(get(topic.id()) == null && collidingWith(topic.name()) == null, "the id or name of %s is taken", topic);
-        return indexing(topic, topic.id(), byId.with(topic.id(), topic), partitionCount + topic.partitionCount());
+        return indexing(topic, topic, partitionCount + topic.partitionCount());
     }
 
     TopicTable minus(Topic topic) {
-        return indexing(topic, null, byId.without(topic.id()), partitionCount - topic.partitionCount());
+        return indexing(topic, null, partitionCount - topic.partitionCount());
     }
 
     TopicTable replacing(Topic old, Topic topic) {
-        int added = topic.partitionCount() - old.partitionCount();
-        return new TopicTable(byId.with(topic.id(), topic), idsByName, idsByFoldedName, partitionCount + added);
+        return new TopicTable(
+                byId.with(topic.id(), topic),
+                shortcuts.with(topic.name(), topic),
+                idsByName,
+                idsByFoldedName,
+                partitionCount + topic.partitionCount() - old.partitionCount());
     }
 
-    private TopicTable indexing(Topic topic, @Nullable UUID id, PersistentMap<UUID, Topic> topics, int partitions) {
+    private TopicTable indexing(Topic topic, @Nullable Topic value, int partitions) {
         String name = topic.name();
+        UUID id = value == null ? null : value.id();
         return new TopicTable(
-                topics,
+                byId.withOrWithout(topic.id(), value),
+                shortcuts.withOrWithout(name, value),
                 idsByName.withOrWithout(name, id),
                 name.contains(".") ? idsByFoldedName.withOrWithout(fold(name), id) : idsByFoldedName,
                 partitions);

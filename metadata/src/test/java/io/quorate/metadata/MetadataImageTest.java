@@ -193,4 +193,18 @@ class MetadataImageTest {
         assertThat(log.image.features()).isEmpty();
         assertThat(log.image).isEqualTo(reloaded(log.image));
     }
+
+    @Test
+    void topicsWhoseNamesHaveOneHashCodeAreToldApart() {
+        assertThat("Aa".hashCode()).isEqualTo("BB".hashCode());
+        log.create("Aa", 1, 1);
+        assertThat(log.image.topic("BB")).isNull();
+        log.create("BB", 2, 2);
+        log.append(config(ConfigResources.topic("Aa"), "app.key", "value"));
+        assertThat(log.image.topic("Aa").configs()).containsOnlyKeys("app.key");
+        assertThat(log.image.topic("BB").partitionCount()).isEqualTo(2);
+        log.append(removal(1));
+        assertThat(log.image.topic("Aa")).isNull();
+        assertThat(log.image.topic("BB").id()).isEqualTo(id(2));
+    }
 }
