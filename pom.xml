@@ -29,6 +29,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>jepsen-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

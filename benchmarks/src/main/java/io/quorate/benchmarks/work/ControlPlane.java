@@ -1,0 +1,53 @@
+package io.quorate.benchmarks.work;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.benchmarks.process.Workspace;
+import io.quorate.benchmarks.report.Notes;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A system that knows of brokers and topics. */
+public abstract class ControlPlane extends Cluster {
+    public static final int REPLICAS = 3;
+
+    private final AtomicLong topics = new AtomicLong();
+
+    protected ControlPlane(Workspace workspace, int size) {
+        super(workspace, size);
+    }
+
+    /** The calls that a broker makes, on a connection of their own. */
+    public interface BrokerCalls {
+        /** Returns the broker's epoch. */
+        long register(int id, String rack) throws Exception;
+
+        /** Claims to have applied the whole log. Returns whether the broker is fenced. */
+        @CanIgnoreReturnValue
+        boolean heartbeat(int id, long epoch, boolean wantsFence) throws Exception;
+
+        /** Returns once the broker's fencing, and every change to a partition that follows from it, is committed. */
+        void fence(int id, long epoch) throws Exception;
+    }
+
+    public abstract BrokerCalls brokerCalls() throws Exception;
+
+    /** A new client of the leader. Each call creates that many topics, with {@link #REPLICAS} replicas. */
+    public abstract Operation creator(int inFlight, int topics, int partitionsEach) throws Exception;
+
+    /** Rises with each election. */
+    public abstract long term() throws Exception;
+
+    /** Measures that only this system can take, once a broker has been fenced on request. */
+    public void audit(int fencedBroker, Notes notes) throws Exception {}
+
+    protected final String nextTopic() {
+        return topic(topics.getAndIncrement());
+    }
+
+    public static String topic(long number) {
+        return "topic-" + number;
+    }
+
+    protected final long topicCount() {
+        return topics.get();
+    }
+}
