@@ -15,6 +15,7 @@ import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
 import io.quorate.proto.api.Uuid;
 import io.quorate.proto.api.Write;
+import io.quorate.proto.log.Cause;
 import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
 import java.util.ArrayList;
@@ -252,5 +253,15 @@ class FailoverStoriesTest {
         return Request.newBuilder()
                 .setRead(freshness.setListTopics(ListTopics.getDefaultInstance()))
                 .build();
+    }
+
+    @Test
+    void digestsAreComparedThoughNoTermLastsAWholeInterval() {
+        var restless = new StoryCluster(1 << 30, 10_000);
+        for (int term = 0; term < 4; term++) {
+            restless.transferTo(restless.follower());
+            restless.world.runFor(4000);
+        }
+        assertThat(restless.log.ledger.batches().values()).anyMatch(batch -> batch.getCause() == Cause.VERIFICATION);
     }
 }

@@ -15,6 +15,7 @@ final class Forks {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+UseSerialGC",
+                        "-Dlogback.statusListenerClass=ch.qos.logback.core.status.NopStatusListener",
                         "-XX:TieredStopAtLevel=" + (count < 100 ? 1 : 4),
                         "-cp",
                         overlay + File.pathSeparator + System.getProperty("java.class.path"),

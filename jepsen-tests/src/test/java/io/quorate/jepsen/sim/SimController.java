@@ -2,6 +2,8 @@ package io.quorate.jepsen.sim;
 
 import static com.google.common.base.Verify.verify;
 
+import io.quorate.proto.raft.Membership;
+import io.quorate.raft.membership.Roster;
 import io.quorate.raft.store.MemoryStore;
 import io.quorate.raft.store.StoreException;
 import io.quorate.server.core.Disk;
@@ -63,12 +65,19 @@ final class SimController extends SimHost {
         // A blank node whose place has been given away is turned away.
         boolean expected = cause instanceof StoreException
                 ? store.hasFailed()
-                : node.raft().founding() == null;
+                : node.raft().founding() == null && !hasAVotersPlace();
         if (!expected || store.isCondemned()) {
             throw cause;
         }
         world.reached.add(cause instanceof StoreException ? "a halt on a failed sync" : "a blank node turned away");
         crash(false);
+    }
+
+    private boolean hasAVotersPlace() {
+        Membership committed = checker.copies.membership();
+        return committed != null
+                && address()
+                        .equals(Roster.addressesOf(committed.getVotersList()).get(nodeId));
     }
 
     private void leave() {

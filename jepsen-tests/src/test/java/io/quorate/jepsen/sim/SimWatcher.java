@@ -2,15 +2,19 @@ package io.quorate.jepsen.sim;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.collect.Iterables;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.WatchFeed;
 import io.quorate.jepsen.check.WatchCheck;
 import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Failure;
+import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Watch;
+import io.quorate.raft.store.Copies;
 
 /** One production {@link WatchFeed}, held against the committed log batch by batch. */
 final class SimWatcher implements WatchFeed.Sink {
+    private final Copies copies;
     private final World world;
     private final CommittedLog log;
     private final WatchCheck check;
@@ -18,7 +22,8 @@ final class SimWatcher implements WatchFeed.Sink {
     private boolean hadImage;
     boolean ended;
 
-    SimWatcher(World world, CommittedLog log, Calls calls, Watch watch) {
+    SimWatcher(World world, CommittedLog log, Copies copies, Calls calls, Watch watch) {
+        this.copies = copies;
         this.world = world;
         this.log = log;
         this.check = new WatchCheck(log.ledger, watch, log.lastOffset());
@@ -48,6 +53,10 @@ final class SimWatcher implements WatchFeed.Sink {
     public void onFailure(Failure failure) {
         ended = true;
         check.seeEnd(failure.getReason());
+        verify(
+                failure.getReason() != Reason.OFFSET_OUT_OF_RANGE
+                        || Iterables.any(copies.disks(), disk -> disk.trims() > 0),
+                "A watch was out of range, though no log has been trimmed");
         world.reached.add("a watch that ends with " + failure.getReason());
     }
 }

@@ -46,6 +46,7 @@ final class StoryCluster {
     final World world = new World(Long.getLong("sim.seed", 1));
     final SimNetwork network = new SimNetwork(world);
     final CommittedLog log = new CommittedLog();
+    final RaftChecker checker = new RaftChecker(log, world);
     final List<SimController> controllers = new ArrayList<>();
     final List<SimBroker> brokers = new ArrayList<>();
     final Calls client;
@@ -56,9 +57,13 @@ final class StoryCluster {
     }
 
     StoryCluster(long logBytes) {
+        this(logBytes, 3_600_000);
+    }
+
+    StoryCluster(long logBytes, long verifyIntervalMs) {
         var voters = new TreeMap<>(Map.of(1, "controller1:1", 2, "controller2:1", 3, "controller3:1"));
         List<Address> quorum = voters.values().stream().map(Address::parse).toList();
-        var checker = new RaftChecker(log, world);
+
         network.wiretap = checker::sent;
         for (int id : voters.keySet()) {
             var settings = new NodeSettings(
@@ -69,7 +74,7 @@ final class StoryCluster {
                     Limits.DEFAULT,
                     CALL_LIMITS,
                     new Retention(3_600_000, logBytes),
-                    3_600_000,
+                    verifyIntervalMs,
                     new ControllerSettings(SESSION_MS, 500));
             controllers.add(new SimController(world, network, id, settings, checker));
             brokers.add(new SimBroker(world, network, id, () -> quorum, log));

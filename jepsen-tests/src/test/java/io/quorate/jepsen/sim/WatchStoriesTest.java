@@ -182,7 +182,11 @@ class WatchStoriesTest {
         var watcher = new Watcher(cutOff, after(start));
         Tap<FollowRequest, LogUpdate> broker = follow(cutOff, start);
         var client = new SimWatcher(
-                cluster.world, cluster.log, cluster.client, after(start).build());
+                cluster.world,
+                cluster.log,
+                cluster.checker.copies,
+                cluster.client,
+                after(start).build());
         cluster.world.runFor(ELECTION_MS);
 
         cluster.isolate(cutOff);

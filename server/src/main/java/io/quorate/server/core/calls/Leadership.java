@@ -46,13 +46,7 @@ final class Leadership {
     private long bytesBeforeTurn;
 
     Leadership(
-            Raft raft,
-            CommittedState committed,
-            NodeView view,
-            CallSettings settings,
-            Tip tip,
-            Controller controller,
-            long nowMs) {
+            Raft raft, CommittedState committed, NodeView view, CallSettings settings, Tip tip, Controller controller) {
         this.raft = raft;
         this.term = raft.term();
         this.committed = committed;
@@ -61,7 +55,7 @@ final class Leadership {
         this.tip = tip;
         this.controller = controller;
         this.changes = new QuorumChanges(raft, tip, this::confirm);
-        this.verifications = new Verifications(tip, view, settings.verifyIntervalMs(), nowMs);
+        this.verifications = new Verifications(tip, view, settings.verifyIntervalMs());
     }
 
     boolean isOver() {

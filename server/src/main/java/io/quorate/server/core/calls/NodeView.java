@@ -204,6 +204,10 @@ public final class NodeView {
         return new Comparison(raft.roster(), presence);
     }
 
+    long digestedAtMs() {
+        return presence.digestedAtMs();
+    }
+
     int ownFormatLevel() {
         return presence.own().getFormatLevel();
     }

@@ -171,7 +171,7 @@ public final class RequestHandler {
             var tip =
                     new Tip(raft, state, scheduler, stopwatch, settings.limits().receiptBytes());
             var controller = new Controller(settings.controller(), history(), tip.image(), random, nowMs);
-            leadership = new Leadership(raft, state, view, settings, tip, controller, nowMs);
+            leadership = new Leadership(raft, state, view, settings, tip, controller);
         }
     }
 

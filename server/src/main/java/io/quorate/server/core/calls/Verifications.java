@@ -28,12 +28,13 @@ final class Verifications {
     private long markedOffset;
     private long dueAtMs;
 
-    Verifications(Tip tip, NodeView view, long intervalMs, long nowMs) {
+    Verifications(Tip tip, NodeView view, long intervalMs) {
         this.tip = tip;
         this.view = view;
         this.intervalMs = intervalMs;
         this.markedOffset = view.compareDigests().offset();
-        this.dueAtMs = nowMs + intervalMs;
+        // Not from the start of the term, or frequent elections would put it off for ever.
+        this.dueAtMs = view.digestedAtMs() + intervalMs;
     }
 
     /** A log that has not moved gets no marker, so that an idle cluster writes nothing. */

@@ -52,7 +52,7 @@ public final class Auditor {
     public @Nullable String tick(long nowMs) {
         MetadataImage marked = busy ? null : state.takeMarkedImage();
         if (marked != null) {
-            digest(marked);
+            digest(marked, nowMs);
         }
         if (nowMs < judgeAtMs || !presence.own().hasDigest()) {
             return null;
@@ -73,13 +73,13 @@ public final class Auditor {
         return null;
     }
 
-    private void digest(MetadataImage image) {
+    private void digest(MetadataImage image, long nowMs) {
         var digest = ImageDigest.newBuilder().setOffset(image.offset());
         busy = true;
         scheduler.offload(worker, () -> digest.setSha256(sha256(image)), () -> {
             busy = false;
             judgeAtMs = 0;
-            presence.setOwnDigest(digest.build());
+            presence.setOwnDigest(digest.build(), nowMs);
             announce.run();
         });
     }

@@ -15,6 +15,7 @@ public final class Presence {
     private final Map<Replica, Greeting> greetings = new LinkedHashMap<>();
     private final Multiset<Replica> links = HashMultiset.create();
     private Greeting own;
+    private long digestedAtMs;
 
     public Presence(Greeting own) {
         this.own = own;
@@ -24,7 +25,13 @@ public final class Presence {
         return own;
     }
 
-    public void setOwnDigest(ImageDigest digest) {
+    /** When this node last took a digest, or else started. */
+    public long digestedAtMs() {
+        return digestedAtMs;
+    }
+
+    public void setOwnDigest(ImageDigest digest, long takenAtMs) {
+        digestedAtMs = takenAtMs;
         own = own.toBuilder().setDigest(digest).build();
     }
 
