@@ -11,17 +11,23 @@ public final class Turn {
     private final Scheduler scheduler;
     private final Runnable task;
     private boolean requested;
+    private boolean running;
 
     public Turn(Scheduler scheduler, Runnable action) {
         this.scheduler = scheduler;
         this.task = () -> {
             requested = false;
+            running = true;
             action.run();
+            running = false;
         };
     }
 
+    /** From within the action it yields first, or that could keep the thread from its sockets. */
     public void request() {
-        if (!requested) {
+        if (running) {
+            requestAfterYielding();
+        } else if (!requested) {
             requested = true;
             scheduler.execute(task);
         }

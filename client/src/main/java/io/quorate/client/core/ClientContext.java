@@ -12,7 +12,7 @@ public record ClientContext(Environment environment, Ticker clock, Controllers c
     /** How often the owner of the clock should tick. */
     public static final long TICK_MS = 20;
 
-    private static final long MAX_PATIENCE_MS = 250;
+    private static final long MAX_PATIENCE_MS = 500;
 
     public ClientContext(Environment environment, Controllers controllers, long timeoutMs) {
         this(environment, new Ticker(environment.scheduler(), TICK_MS), controllers, timeoutMs);

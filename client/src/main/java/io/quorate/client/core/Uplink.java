@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -105,10 +106,8 @@ public final class Uplink<Q, R> {
 
     /** Asks for the controller's status, unless that has just been done. */
     public void ping() {
-        if (current != null && !current.pinged) {
-            current.pinged = true;
-            current.pingedAtMs = clock.nowMs();
-            current.link.send(protocol.ping());
+        if (current != null) {
+            current.ping();
         }
     }
 
@@ -188,14 +187,15 @@ public final class Uplink<Q, R> {
         }
         leaveSuperseded();
         long nowMs = clock.nowMs();
-        // Writes are answered at once, whereas a log may well be quiet.
-        long quietMs = preference == Preference.LEADER ? patienceMs / 2 : patienceMs;
-        if (wanted && current != null && nowMs - current.heardAtMs >= quietMs) {
+        if (wanted && current != null && nowMs - current.heardAtMs >= patienceMs / 2) {
             ping();
         }
         for (Connection candidate : List.copyOf(candidates)) {
             if (nowMs - candidate.heardAtMs >= GREETING_TIMEOUT_MS) {
                 candidate.fail("does not answer");
+            } else if (candidate.isLookout() && (current == null || !current.isOverdue())) {
+                // Its next status decides whether it takes over.
+                candidate.ping();
             }
         }
         seek();
@@ -203,15 +203,23 @@ public final class Uplink<Q, R> {
 
     private void seek() {
         int rank = current == null ? SILENT : current.rank();
-        if (rank == Preference.BEST) {
+        if (rank != Preference.BEST) {
+            dial(address -> isWorthTrying(address, rank));
+        } else if (current == null || !current.isOverdue()) {
             closeCandidates();
             dialAtMs = 0;
-        } else if (wanted && clock.nowMs() >= dialAtMs) {
-            Address next = rotation.next(addresses(), address -> isWorthTrying(address, rank), clock.nowMs());
-            if (next != null) {
-                candidates.add(new Connection(next));
-                dialAtMs = clock.nowMs() + patienceMs / 2;
-            }
+        } else if (candidates.isEmpty()) {
+            // A lookout, to hear of a new leader at once. Leaving a leader that is only busy would add to its load.
+            Address late = current.address;
+            dial(address -> !address.equals(late));
+        }
+    }
+
+    private void dial(Predicate<Address> suitable) {
+        Address next = wanted && clock.nowMs() >= dialAtMs ? rotation.next(addresses(), suitable, clock.nowMs()) : null;
+        if (next != null) {
+            candidates.add(new Connection(next));
+            dialAtMs = clock.nowMs() + patienceMs / 2;
         }
     }
 
@@ -245,8 +253,33 @@ public final class Uplink<Q, R> {
             this.link = dialer.dial(address, protocol.method(), this);
         }
 
+        void ping() {
+            if (!pinged) {
+                pinged = true;
+                pingedAtMs = clock.nowMs();
+                link.send(protocol.ping());
+            }
+        }
+
+        private long unansweredMs() {
+            return pinged ? clock.nowMs() - Math.max(pingedAtMs, heardAtMs) : 0;
+        }
+
+        /** Whether this is a leader that is late with an answer, but not yet silent. */
+        boolean isOverdue() {
+            return preference == Preference.LEADER
+                    && pinged
+                    && unansweredMs() >= patienceMs / 8
+                    && rank() == Preference.BEST;
+        }
+
+        /** Whether this candidate has greeted, and waits for a later term. */
+        boolean isLookout() {
+            return status.hasHistory();
+        }
+
         int rank() {
-            if (pinged && clock.nowMs() - Math.max(pingedAtMs, heardAtMs) >= patienceMs) {
+            if (pinged && unansweredMs() >= patienceMs) {
                 return SILENT;
             }
             return trusted ? preference.rank(status) : Preference.OUT_OF_TOUCH;
@@ -291,10 +324,18 @@ public final class Uplink<Q, R> {
             return true;
         }
 
+        private boolean isBetterThan(Connection other) {
+            return controllers.isSuperseded(other.status)
+                    || rank() > other.rank()
+                    || (other.isOverdue() && status.getCurrent() && status.getTerm() > other.status.getTerm());
+        }
+
         private boolean takeOver() {
             Connection previous = current;
-            if (previous != null && !controllers.isSuperseded(previous.status) && rank() <= previous.rank()) {
-                fail("is no better placed");
+            if (previous != null && !isBetterThan(previous)) {
+                if (!previous.isOverdue()) {
+                    fail("is no better placed");
+                }
                 return false;
             }
             if (previous != null) {

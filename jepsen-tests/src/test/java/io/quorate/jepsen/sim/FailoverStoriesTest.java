@@ -264,4 +264,26 @@ class FailoverStoriesTest {
         }
         assertThat(restless.log.ledger.batches().values()).anyMatch(batch -> batch.getCause() == Cause.VERIFICATION);
     }
+
+    @Test
+    void aClientLeavesAFrozenLeaderAsSoonAsThereIsAnother() {
+        SimController frozen = cluster.leader();
+        frozen.process.pause();
+        Supplier<Reply> reply = cluster.submit(cluster.padding(1));
+        cluster.awaitSuccessorOf(frozen);
+        cluster.within(100, () -> reply.get() != null);
+        assertThat(reply.get().hasResult()).isTrue();
+    }
+
+    @Test
+    void aClientStaysWithALeaderThatIsOnlyLate() {
+        long stream = cluster.client.writeStreamVersion();
+        SimController late = cluster.leader();
+        late.process.pause();
+        Supplier<Reply> reply = cluster.submit(cluster.padding(1));
+        cluster.world.runFor(ELECTION_MS - 70);
+        late.process.resume();
+        cluster.succeed(reply);
+        assertThat(cluster.client.writeStreamVersion()).isEqualTo(stream);
+    }
 }
