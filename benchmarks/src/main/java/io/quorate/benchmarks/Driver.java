@@ -8,12 +8,21 @@ import io.quorate.benchmarks.plan.Contender;
 import io.quorate.benchmarks.plan.Line;
 import io.quorate.benchmarks.plan.Session;
 import io.quorate.benchmarks.plan.Settings;
+import io.quorate.benchmarks.plan.Suite;
 import io.quorate.benchmarks.process.Layout;
 import io.quorate.benchmarks.process.Workspace;
 import io.quorate.benchmarks.quorate.BrokerFault;
 import io.quorate.benchmarks.quorate.QuorateCluster;
 import io.quorate.benchmarks.report.Ledger;
 import io.quorate.benchmarks.report.Notes;
+import io.quorate.benchmarks.suites.Bench;
+import io.quorate.benchmarks.suites.Breadth;
+import io.quorate.benchmarks.suites.Followers;
+import io.quorate.benchmarks.suites.Growth;
+import io.quorate.benchmarks.suites.Lookups;
+import io.quorate.benchmarks.suites.Overload;
+import io.quorate.benchmarks.suites.Stability;
+import io.quorate.benchmarks.suites.Voters;
 import io.quorate.benchmarks.work.Cluster;
 import io.quorate.benchmarks.work.ControlPlane;
 import io.quorate.benchmarks.work.FaultLines;
@@ -61,6 +70,19 @@ record Driver(Contender system, Settings settings, Ledger ledger, Path directory
                     ScaleLines.measure((ControlPlane) cluster, lines, settings, notes);
                 }
             }
+        }
+    }
+
+    void run(Suite suite) throws Exception {
+        var bench = new Bench(settings, ledger, directory);
+        switch (suite) {
+            case STABILITY -> Stability.measure(bench);
+            case GROWTH -> Growth.measure(bench);
+            case VOTERS -> Voters.measure(bench);
+            case FOLLOWERS -> Followers.measure(bench);
+            case OVERLOAD -> Overload.measure(bench);
+            case BREADTH -> Breadth.measure(bench);
+            case LOOKUP -> Lookups.measure(bench);
         }
     }
 

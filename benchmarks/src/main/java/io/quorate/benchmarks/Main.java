@@ -9,6 +9,7 @@ import io.quorate.benchmarks.plan.Line;
 import io.quorate.benchmarks.plan.Names;
 import io.quorate.benchmarks.plan.Session;
 import io.quorate.benchmarks.plan.Settings;
+import io.quorate.benchmarks.plan.Suite;
 import io.quorate.benchmarks.process.Child;
 import io.quorate.benchmarks.process.Layout;
 import io.quorate.benchmarks.report.Chart;
@@ -75,6 +76,9 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--session", hidden = true)
     private @Nullable Session session;
 
+    @Option(names = "--suite", hidden = true)
+    private @Nullable Suite suite;
+
     private final List<String> arguments;
     private final List<String> failures = new ArrayList<>();
 
@@ -88,6 +92,7 @@ public final class Main implements Callable<Integer> {
                 .setOverwrittenOptionsAllowed(true)
                 .registerConverter(Duration.class, text -> Converters.convert(Duration.class, text))
                 .registerConverter(Line.class, text -> Names.parse(Line.class, text))
+                .registerConverter(Suite.class, text -> Names.parse(Suite.class, text))
                 .registerConverter(Contender.class, text -> Names.parse(Contender.class, text))
                 .registerConverter(Session.class, text -> Names.parse(Session.class, text))
                 .execute(arguments));
@@ -112,6 +117,9 @@ public final class Main implements Callable<Integer> {
                     }
                 }
             }
+            for (Suite each : settings.suites()) {
+                startDriver(run, Contender.QUORATE, "--suite", Names.of(each));
+            }
         }
         System.out.writeBytes(report().getBytes(UTF_8));
         System.out.flush();
@@ -121,10 +129,14 @@ public final class Main implements Callable<Integer> {
     }
 
     private void drive(Contender system) throws Exception {
-        String task = Names.of(verifyNotNull(session));
+        String task = Names.of(suite == null ? verifyNotNull(session) : suite);
         var driver = new Driver(
                 system, settings, new Ledger(out), out.resolve("logs").resolve(Names.of(system) + "-" + task));
-        driver.run(verifyNotNull(session));
+        if (suite == null) {
+            driver.run(verifyNotNull(session));
+        } else {
+            driver.run(suite);
+        }
     }
 
     private void prepare() throws Exception {

@@ -77,6 +77,11 @@ public enum Line {
         return target;
     }
 
+    /** Whether it also runs on peers that its target does not go by. */
+    public boolean leavesOutPeers() {
+        return !peers.equals(target.against());
+    }
+
     public boolean runsOn(Contender system) {
         return system == Contender.QUORATE || peers.contains(system);
     }

@@ -8,8 +8,15 @@ import picocli.CommandLine.Option;
 /** The options that shape a measurement. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Settings {
-    @Option(names = "--lines", split = ",", paramLabel = "LINE", description = "Default: all.")
+    @Option(
+            names = "--lines",
+            split = ",",
+            paramLabel = "LINE",
+            description = "Default: all, unless --suites is given.")
     private List<Line> lines = List.of();
+
+    @Option(names = "--suites", split = ",", paramLabel = "SUITE", description = "Quorate alone. Default: none.")
+    private List<Suite> suites = List.of();
 
     @Option(
             names = "--warmup",
@@ -26,6 +33,25 @@ public final class Settings {
             description = "For create, heap, fence and restart. Default: ${DEFAULT-VALUE}.")
     public int partitions;
 
+    @Option(
+            names = "--sizes",
+            split = ",",
+            defaultValue = "100000,1000000,10000000",
+            description = "Partitions, for growth. Default: ${DEFAULT-VALUE}.")
+    public List<Integer> sizes;
+
+    @Option(
+            names = "--soak",
+            defaultValue = "10m",
+            description = "How long stability lasts. Default: ${DEFAULT-VALUE}.")
+    public Duration soak;
+
+    @Option(
+            names = "--topics",
+            defaultValue = "100000",
+            description = "The large cluster of breadth, with an ACL for every ten. Default: ${DEFAULT-VALUE}.")
+    public int topics;
+
     @Option(names = "--heap", defaultValue = "4g", description = "The limit of every JVM. Default: ${DEFAULT-VALUE}.")
     public String heap;
 
@@ -33,7 +59,7 @@ public final class Settings {
     public boolean keep;
 
     public boolean wants(Line line) {
-        return lines.isEmpty() || lines.contains(line);
+        return (lines.isEmpty() && suites.isEmpty()) || lines.contains(line);
     }
 
     /** The chosen lines of that session which the system can run. */
@@ -41,5 +67,9 @@ public final class Settings {
         return Stream.of(Line.values())
                 .filter(line -> wants(line) && line.session() == session && line.runsOn(system))
                 .toList();
+    }
+
+    public List<Suite> suites() {
+        return suites;
     }
 }

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
 /** Timing, and waiting with an end. */
@@ -48,6 +49,12 @@ public final class Time {
             Thread.sleep(pollMs);
         }
         throw new IllegalStateException("Gave up waiting until " + what, last);
+    }
+
+    public static <T> Future<T> inBackground(Callable<T> work) {
+        var task = new FutureTask<>(work);
+        new Thread(task).start();
+        return task;
     }
 
     @CanIgnoreReturnValue

@@ -69,10 +69,14 @@ public final class Workspace implements AutoCloseable {
         return child;
     }
 
-    @Override
-    public void close() throws IOException {
+    public void killAll() {
         children.forEach(Child::kill);
         children.forEach(Child::killAndWait);
+    }
+
+    @Override
+    public void close() throws IOException {
+        killAll();
         if (!settings.keep) {
             MoreFiles.deleteRecursively(directory.resolve("data"), RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -18,12 +18,16 @@ import io.quorate.broker.QuorateBroker;
 import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.client.QuorateException;
+import io.quorate.metadata.Backups;
+import io.quorate.metadata.Broker;
 import io.quorate.metadata.ConfigResources;
+import io.quorate.metadata.MetadataImage;
 import io.quorate.proto.api.AdminGrpc;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.ConfigEdit;
+import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DescribeConfigs;
@@ -77,10 +81,6 @@ public final class QuorateCluster extends ControlPlane {
 
     public Path dataDir(int node) {
         return workspace.data("controller-" + node);
-    }
-
-    public List<Address> addresses() {
-        return addresses;
     }
 
     private ProcessBuilder node(String role, int id, String... options) {
@@ -139,7 +139,7 @@ public final class QuorateCluster extends ControlPlane {
                                 broker -> broker.getId() == brokerId && broker.getState() == BrokerInfo.State.ACTIVE));
     }
 
-    public @Nullable Tls tls() {
+    private @Nullable Tls tls() {
         return certificates == null ? null : Tls.fromDirectory(certificates.of("admin"));
     }
 
@@ -161,10 +161,19 @@ public final class QuorateCluster extends ControlPlane {
                 .channel();
     }
 
-    public AlterConfigs nextEdit() {
+    private AlterConfigs nextEdit() {
+        return edit(ConfigResources.CLUSTER, KEY, nextValue());
+    }
+
+    /** A write of about 30 KB. */
+    public AlterConfigs nextLargeEdit() {
+        return edit(ConfigResources.CLUSTER, "app.filler", nextValue().repeat(3000));
+    }
+
+    public static AlterConfigs edit(ConfigResource resource, String key, String value) {
         return AlterConfigs.newBuilder()
-                .setResource(ConfigResources.CLUSTER)
-                .addEdits(ConfigEdit.newBuilder().setKey(KEY).setValue(nextValue()))
+                .setResource(resource)
+                .addEdits(ConfigEdit.newBuilder().setKey(key).setValue(value))
                 .build();
     }
 
@@ -285,23 +294,24 @@ public final class QuorateCluster extends ControlPlane {
 
     @Override
     public void audit(int fencedBroker, Notes notes) throws Exception {
-        verifyEvicted(fencedBroker);
-        try (var fencings = new Fencings(client(), -1)) {
-            notes.add("Live brokers fenced", "", fencings.countThrough(status().getOffset()) - 1, 0);
-        }
+        MetadataImage image = image();
+        verify(image.inSyncCount(fencedBroker) == 0, "the fenced broker is still in sync");
+        List<Integer> fenced = fencedSinceFirstTopic(image);
+        verify(fenced.contains(fencedBroker), "the fencing went unnoticed");
+        notes.add("Live brokers fenced", "", fenced.size() - 1, 0);
     }
 
-    /** Checks a hundred topics, spread from the first to the last. */
-    public void verifyEvicted(int brokerId) throws Exception {
-        List<String> sample = IntStream.range(0, 100)
-                .mapToObj(step -> topic(step * (topicCount() - 1) / 99))
-                .distinct()
+    public MetadataImage image() throws Exception {
+        return Backups.image(Time.await(admin.takeBackup(Freshness.LINEARIZABLE)));
+    }
+
+    /** Also those that have come back since. The image remembers that, so nothing has to watch while the load runs. */
+    public static List<Integer> fencedSinceFirstTopic(MetadataImage image) {
+        long since = verifyNotNull(image.topic(topic(0))).changedAt();
+        return image.brokers().stream()
+                .filter(broker -> broker.changedAt() > since)
+                .map(Broker::id)
                 .toList();
-        verify(
-                Time.await(admin.describeTopics(sample, Freshness.LINEARIZABLE)).getTopicsList().stream()
-                        .flatMap(topic -> topic.getPartitionsList().stream())
-                        .noneMatch(partition -> partition.getIsrList().contains(brokerId)),
-                "the fenced broker is still in sync");
     }
 
     @Override

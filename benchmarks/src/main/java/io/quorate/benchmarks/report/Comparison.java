@@ -65,7 +65,8 @@ record Comparison(Line line, Map<Contender, Spread> spreads) {
         Target target = line.target();
         return (target.higherIsBetter() ? "≥ " : "≤ ")
                 + Spread.format(target.bound())
-                + (target.against().isEmpty() ? " " + line.unit() : "×");
+                + (target.against().isEmpty() ? " " + line.unit() : "×")
+                + (line.leavesOutPeers() ? " " + target.against().get(0).title() : "");
     }
 
     String title() {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The servers of one system, and clients for them. Nodes are counted from 0. */
 public abstract class Cluster implements AutoCloseable {
@@ -81,10 +80,9 @@ public abstract class Cluster implements AutoCloseable {
         return servers[node];
     }
 
-    public final void killAll() throws Exception {
+    public final void killAll() {
         closeClients();
-        Stream.of(servers).forEach(Child::kill);
-        Stream.of(servers).forEach(Child::killAndWait);
+        workspace.killAll();
     }
 
     protected final int awaitFollower() throws Exception {

@@ -46,8 +46,4 @@ public abstract class ControlPlane extends Cluster {
     public static String topic(long number) {
         return "topic-" + number;
     }
-
-    protected final long topicCount() {
-        return topics.get();
-    }
 }

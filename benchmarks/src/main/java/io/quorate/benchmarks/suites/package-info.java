@@ -1,0 +1,5 @@
+/** Measurements of Quorate alone. */
+@NullMarked
+package io.quorate.benchmarks.suites;
+
+import org.jspecify.annotations.NullMarked;
