@@ -14,7 +14,7 @@ class TimingTest {
                         Timing::patienceMs,
                         Timing::callWaitMs,
                         Timing::diskStallMs)
-                .containsExactly(20L, 100L, 2000L, 3000L, 4000L);
+                .containsExactly(25L, 100L, 2000L, 3000L, 4000L);
     }
 
     @Test

@@ -3,7 +3,6 @@ package io.quorate.transport.grpc;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
-import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
@@ -23,9 +22,8 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     private final EventLoopGroup group;
     private final CompletableFuture<Void> halted = new CompletableFuture<>();
 
-    @SuppressWarnings("deprecation") // Its successor is not in the older gRPC that a host program may pin.
     public EventLoop(String name) {
-        group = new NioEventLoopGroup(1, new DefaultThreadFactory(name, true));
+        group = Sockets.newLoop(new DefaultThreadFactory(name, true));
     }
 
     /** Completes when the loop is closed, or fails with what a task threw. No task starts after that. */

@@ -10,7 +10,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollChannelOption;
-import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.quorate.proto.api.Principal.Role;
 import io.quorate.transport.Address;
 import io.quorate.transport.Dialer;
@@ -67,7 +66,7 @@ final class GrpcDialer implements Dialer {
             this.channel = NettyChannelBuilder.forAddress(address.host(), address.port(), toServer)
                     .eventLoopGroup(loop.group())
                     .channelFactory(() -> {
-                        var socket = new NioSocketChannel();
+                        var socket = Sockets.newSocket();
                         socket.pipeline().addFirst(new DialledWire(backlog, why -> refusal = why, tls, log));
                         return socket;
                     })

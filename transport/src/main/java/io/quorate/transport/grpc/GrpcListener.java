@@ -15,7 +15,6 @@ import io.grpc.netty.shaded.io.netty.channel.Channel;
 import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
 import io.grpc.netty.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import io.grpc.netty.shaded.io.netty.channel.ServerChannel;
-import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.quorate.transport.Address;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
@@ -113,7 +112,7 @@ public final class GrpcListener {
     }
 
     private static ServerChannel newServerSocket(EventLoop loop, @Nullable Tls tls) {
-        var socket = new NioServerSocketChannel();
+        var socket = Sockets.newServerSocket();
         var log = new RefusalLog(loop::monotonicMs);
         socket.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
             @Override
