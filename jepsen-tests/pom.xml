@@ -13,6 +13,8 @@
   <properties>
     <!-- The tags of the tests whose subject this build does not make. -->
     <unbuilt.tags>packages</unbuilt.tags>
+    <!-- Much of the tests' time is spent waiting for timeouts. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
@@ -51,8 +53,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Much of their time is spent waiting for timeouts. -->
-          <forkCount>2</forkCount>
           <excludedGroups>${unbuilt.tags}</excludedGroups>
           <systemPropertyVariables>
             <quorate.launcher>${project.basedir}/../cli/target/quorate/bin/quorate</quorate.launcher>

@@ -56,6 +56,9 @@ final class ConfigChanges {
     }
 
     static void addForNewTopic(MetadataImage tip, String name, Map<String, String> configs, Records records) {
+        if (configs.isEmpty()) {
+            return;
+        }
         ConfigChanges changes = new ConfigChanges(tip, ConfigResources.topic(name), ImmutableMap.of());
         changes.requireRoom(configs.size());
         changes.read(configs.entrySet().stream()

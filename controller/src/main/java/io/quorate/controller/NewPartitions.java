@@ -2,7 +2,9 @@ package io.quorate.controller;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.ImmutableIntArray;
+import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.Replicas;
@@ -11,6 +13,7 @@ import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.PartitionRecord;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 
 /** The partitions that one write adds to a topic: {@code count} of them, after the {@code existing} ones. */
@@ -26,10 +29,14 @@ record NewPartitions(int existing, int count, int factor) {
         Placement placement = assignments.isEmpty() ? new Placement(tip, count, factor, random) : null;
         requireRoom(tip);
         Uuid wireId = Uuids.toProto(topicId);
+        IntPredicate isActive = Iterables.all(tip.brokers(), Broker::active)
+                ? id -> true
+                : id -> verifyNotNull(tip.broker(id)).active();
         for (int i = 0; i < count; i++) {
             ImmutableIntArray replicas = placement != null ? placement.next() : assigned(tip, assignments.get(i));
             records.add(MetadataRecord.newBuilder()
-                    .setPartition(recordFor(tip, replicas).setTopicId(wireId).setPartition(existing + i)));
+                    .setPartition(
+                            recordFor(replicas, isActive).setTopicId(wireId).setPartition(existing + i)));
         }
     }
 
@@ -59,11 +66,11 @@ record NewPartitions(int existing, int count, int factor) {
     }
 
     /** Nothing has been written to it yet, so every active replica is in sync. */
-    private static PartitionRecord.Builder recordFor(MetadataImage tip, ImmutableIntArray replicas) {
+    private static PartitionRecord.Builder recordFor(ImmutableIntArray replicas, IntPredicate isActive) {
         PartitionRecord.Builder partition = PartitionRecord.newBuilder();
         replicas.forEach(id -> {
             partition.addReplicas(id);
-            if (verifyNotNull(tip.broker(id)).active()) {
+            if (isActive.test(id)) {
                 partition.addIsr(id);
             }
         });

@@ -64,13 +64,13 @@ final class Placement {
 
     /** Finds the best of each rack, then of those. A change to a whole rack leaves the order within it alone. */
     private static final class Ranking {
-        private final List<Tournament<Candidate>> withinRacks;
+        private final List<Tournament<Candidate>> withinRacks = new ArrayList<>();
         private final Tournament<Candidate> acrossRacks;
 
         Ranking(Collection<Rack> racks, Comparator<Candidate> order) {
-            withinRacks = racks.stream()
-                    .map(rack -> new Tournament<>(rack.brokers, order))
-                    .toList();
+            for (Rack rack : racks) {
+                withinRacks.add(new Tournament<>(rack.brokers, order));
+            }
             acrossRacks = new Tournament<>(Lists.transform(withinRacks, Tournament::winner), order);
         }
 
@@ -96,23 +96,24 @@ final class Placement {
     Placement(MetadataImage tip, int partitions, int factor, RandomGenerator random) {
         this.factor = factor;
         this.random = random;
-        // Fenced brokers count, so that a topic can have its full replication factor during a restart.
-        List<Broker> usable = tip.brokers().stream()
-                .filter(broker -> broker.active() || (broker.fenced() && broker.sweep() != Sweep.UNREGISTRATION))
-                .toList();
-        int active = (int) usable.stream().filter(Broker::active).count();
-        requireEnoughBrokers(active, usable.size(), factor);
-        maxLeadersOfTopic = IntMath.divide(partitions, active, RoundingMode.CEILING) + 1;
-
+        int active = 0;
+        int usable = 0;
         Map<String, Rack> racks = new LinkedHashMap<>();
-        for (Broker broker : usable) {
-            Rack rack = racks.computeIfAbsent(broker.rack(), name -> new Rack(racks.size()));
-            Candidate candidate = new Candidate(tip, broker, rack);
-            candidate.luck = random.nextInt();
-            rack.brokers.add(candidate);
-            rack.replicas += candidate.replicas;
+        for (Broker broker : tip.brokers()) {
+            // Fenced brokers count, so that a topic can have its full replication factor during a restart.
+            if (broker.active() || (broker.fenced() && broker.sweep() != Sweep.UNREGISTRATION)) {
+                active += broker.active() ? 1 : 0;
+                usable++;
+                Rack rack = racks.computeIfAbsent(broker.rack(), name -> new Rack(racks.size()));
+                Candidate candidate = new Candidate(tip, broker, rack);
+                candidate.luck = random.nextInt();
+                rack.brokers.add(candidate);
+                rack.replicas += candidate.replicas;
+            }
         }
-        dueToLead = new Ranking(racks.values(), (a, b) -> compareAsLeader(a, b, Placement::compareLoads));
+        requireEnoughBrokers(active, usable, factor);
+        maxLeadersOfTopic = IntMath.divide(partitions, active, RoundingMode.CEILING) + 1;
+        dueToLead = new Ranking(racks.values(), (a, b) -> compareAsLeader(a, b, false));
         dueToFollow = new Ranking(racks.values(), Placement::compareAsFollower);
     }
 
@@ -133,9 +134,13 @@ final class Placement {
     ImmutableIntArray next() {
         List<Candidate> chosen = new ArrayList<>(factor);
         for (int i = 0; i < factor; i++) {
-            chosen.add(random.nextInt(i + 1), take(i == 0 ? dueToLead.best() : dueToFollow.best()));
+            Candidate taken = take(i == 0 ? dueToLead.best() : dueToFollow.best());
+            chosen.add(random.nextInt(i + 1), taken);
+            if (i < factor - 1) {
+                dueToFollow.update(taken);
+            }
         }
-        Candidate leader = Collections.min(chosen, (a, b) -> compareAsLeader(a, b, (x, y) -> compareLoads(y, x)));
+        Candidate leader = Collections.min(chosen, (a, b) -> compareAsLeader(a, b, true));
         Collections.swap(chosen, 0, chosen.indexOf(leader));
         leader.leaders++;
         leader.leadersOfTopic++;
@@ -154,22 +159,21 @@ final class Placement {
         return replicas.build();
     }
 
-    private Candidate take(Candidate taken) {
+    private static Candidate take(Candidate taken) {
         taken.holdsPartition = true;
         taken.replicas++;
         taken.rack.replicas++;
         taken.rack.replicasOfPartition++;
-        dueToFollow.update(taken);
         return taken;
     }
 
-    private int compareAsLeader(Candidate a, Candidate b, Comparator<Candidate> byLoad) {
+    private int compareAsLeader(Candidate a, Candidate b, boolean fullerFirst) {
         int order = Boolean.compare(a.fenced, b.fenced);
         order = order != 0
                 ? order
                 : Boolean.compare(a.leadersOfTopic >= maxLeadersOfTopic, b.leadersOfTopic >= maxLeadersOfTopic);
         order = order != 0 ? order : Integer.compare(a.leaders, b.leaders);
-        order = order != 0 ? order : byLoad.compare(a, b);
+        order = order != 0 ? order : fullerFirst ? compareLoads(b, a) : compareLoads(a, b);
         return order != 0 ? order : Integer.compare(a.luck, b.luck);
     }
 

@@ -1,6 +1,5 @@
 package io.quorate.controller;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -9,33 +8,36 @@ final class Tournament<T> {
     private final Comparator<T> order;
 
     /** Node n holds the winner of nodes 2n and 2n + 1. The entrants are the second half, and node 0 is not used. */
-    private final List<T> nodes;
+    private final T[] nodes;
 
+    @SuppressWarnings("unchecked") // The array never leaves this class.
     Tournament(List<T> entrants, Comparator<T> order) {
         this.order = order;
-        nodes = new ArrayList<>(entrants);
-        nodes.addAll(entrants);
+        nodes = (T[]) new Object[2 * entrants.size()];
+        for (int position = 0; position < entrants.size(); position++) {
+            nodes[entrants.size() + position] = entrants.get(position);
+        }
         for (int node = entrants.size() - 1; node > 0; node--) {
             play(node);
         }
     }
 
     T winner() {
-        return nodes.get(1);
+        return nodes[1];
     }
 
     /** Puts this entrant at the position, or takes note that the one there has changed. */
     void set(int position, T entrant) {
-        int leaf = nodes.size() / 2 + position;
-        nodes.set(leaf, entrant);
+        int leaf = nodes.length / 2 + position;
+        nodes[leaf] = entrant;
         for (int node = leaf / 2; node > 0; node /= 2) {
             play(node);
         }
     }
 
     private void play(int node) {
-        T left = nodes.get(2 * node);
-        T right = nodes.get(2 * node + 1);
-        nodes.set(node, order.compare(left, right) <= 0 ? left : right);
+        T left = nodes[2 * node];
+        T right = nodes[2 * node + 1];
+        nodes[node] = order.compare(left, right) <= 0 ? left : right;
     }
 }

@@ -46,10 +46,12 @@ final class ImageEditor {
     private static final class OpenTopic {
         final Topic topic;
         final Uuid id;
+        final boolean isNew;
         final PartitionArray.Editor partitions;
         long changedAt;
 
-        OpenTopic(Topic topic, Uuid id) {
+        OpenTopic(Topic topic, Uuid id, boolean isNew) {
+            this.isNew = isNew;
             this.topic = topic;
             this.id = id;
             partitions = new PartitionArray.Editor(topic.partitions());
@@ -150,7 +152,9 @@ final class ImageEditor {
     }
 
     void addTopic(String name, Uuid id, long changedAt) {
-        topics = topics.plus(new Topic(name, Uuids.fromProto(id), changedAt, NO_CONFIGS, PartitionArray.EMPTY));
+        closeTopic();
+        open = new OpenTopic(
+                new Topic(name, Uuids.fromProto(id), changedAt, NO_CONFIGS, PartitionArray.EMPTY), id, true);
     }
 
     private void removeTopic(Uuid id) {
@@ -219,14 +223,15 @@ final class ImageEditor {
     private OpenTopic open(Uuid topicId) {
         if (open == null || !open.id.equals(topicId)) {
             closeTopic();
-            open = new OpenTopic(topic(topicId), topicId);
+            open = new OpenTopic(topic(topicId), topicId, false);
         }
         return open;
     }
 
     private void closeTopic() {
         if (open != null) {
-            topics = topics.replacing(open.topic, open.topic.withPartitions(open.partitions.finish(), open.changedAt));
+            Topic closed = open.topic.withPartitions(open.partitions.finish(), open.changedAt);
+            topics = open.isNew ? topics.plus(closed) : topics.replacing(open.topic, closed);
             open = null;
         }
     }

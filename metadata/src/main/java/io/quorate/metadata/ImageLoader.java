@@ -56,9 +56,8 @@ public final class ImageLoader {
                 image.setConfig(slice.getResource(), config.getKey(), config.getValue());
             }
         }
-        List<ImmutableIntArray> brokerLists = chunk.getBrokerListsList().stream()
-                .map(list -> image.lists.share(list.getIdsList()))
-                .toList();
+        List<ImmutableIntArray> brokerLists =
+                chunk.getBrokerListsList().stream().map(image.lists::share).toList();
         List<ImmutableList<UUID>> directoryLists = chunk.getDirectoryListsList().stream()
                 .map(list -> Uuids.fromProtos(list.getIdsList()))
                 .toList();

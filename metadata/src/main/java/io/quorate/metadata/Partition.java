@@ -40,9 +40,9 @@ public record Partition(
 
         private Unsettled after(PartitionChangeRecord change, SharedLists lists) {
             Unsettled next = new Unsettled(
-                    change.hasEligible() ? lists.share(change.getEligible().getIdsList()) : eligible,
-                    change.hasAdding() ? lists.share(change.getAdding().getIdsList()) : adding,
-                    change.hasRemoving() ? lists.share(change.getRemoving().getIdsList()) : removing,
+                    change.hasEligible() ? lists.share(change.getEligible()) : eligible,
+                    change.hasAdding() ? lists.share(change.getAdding()) : adding,
+                    change.hasRemoving() ? lists.share(change.getRemoving()) : removing,
                     change.hasLastLeader() ? change.getLastLeader() : lastLeader,
                     change.hasRecovering() ? change.getRecovering() : recovering);
             return next.equals(NONE) ? NONE : next;
@@ -98,9 +98,11 @@ public record Partition(
     }
 
     static Partition of(PartitionRecord record, SharedLists lists) {
+        ImmutableIntArray replicas = lists.share(record.getReplicasCount(), record::getReplicas);
+        boolean allInSync = record.getIsrList().equals(record.getReplicasList());
         return new Partition(
-                lists.share(record.getReplicasList()),
-                lists.share(record.getIsrList()),
+                replicas,
+                allInSync ? replicas : lists.share(record.getIsrCount(), record::getIsr),
                 Uuids.fromProtos(record.getDirectoriesList()),
                 record.getLeader(),
                 record.getLeaderEpoch(),
@@ -111,8 +113,8 @@ public record Partition(
     /** Kafka's brokers derive the epochs from the same records, so the two rules here must stay as Kafka has them. */
     Partition after(PartitionChangeRecord change, SharedLists lists) {
         return new Partition(
-                change.hasReplicas() ? lists.share(change.getReplicas().getIdsList()) : replicas,
-                change.hasIsr() ? lists.share(change.getIsr().getIdsList()) : isr,
+                change.hasReplicas() ? lists.share(change.getReplicas()) : replicas,
+                change.hasIsr() ? lists.share(change.getIsr()) : isr,
                 change.hasDirectories()
                         ? Uuids.fromProtos(change.getDirectories().getIdsList())
                         : directories,

@@ -1,7 +1,8 @@
 package io.quorate.metadata;
 
 import com.google.common.primitives.ImmutableIntArray;
-import java.util.List;
+import io.quorate.proto.log.BrokerIds;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Lets partitions with equal lists of brokers share one, which more than halves an image's memory. Each image hands
@@ -19,8 +20,17 @@ final class SharedLists {
         this.pool = pool;
     }
 
-    ImmutableIntArray share(List<Integer> brokerIds) {
-        ImmutableIntArray list = ImmutableIntArray.copyOf(brokerIds);
+    ImmutableIntArray share(BrokerIds brokers) {
+        return share(brokers.getIdsCount(), brokers::getIds);
+    }
+
+    /** Takes the ids by position, as a list would box each. */
+    ImmutableIntArray share(int count, IntUnaryOperator idAt) {
+        ImmutableIntArray.Builder ids = ImmutableIntArray.builder(count);
+        for (int i = 0; i < count; i++) {
+            ids.add(idAt.applyAsInt(i));
+        }
+        ImmutableIntArray list = ids.build();
         ImmutableIntArray shared = pool.get(list);
         if (shared != null) {
             return shared;

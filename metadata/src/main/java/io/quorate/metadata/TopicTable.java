@@ -30,7 +30,10 @@ record TopicTable(
     @Nullable
     Topic named(String name) {
         Topic likely = shortcuts.get(name);
-        return likely != null && likely.name().equals(name) ? likely : get(idsByName.get(name));
+        if (likely != null && likely.name().equals(name)) {
+            return likely;
+        }
+        return shortcuts.size() == byId.size() ? null : get(idsByName.get(name));
     }
 
     @Nullable

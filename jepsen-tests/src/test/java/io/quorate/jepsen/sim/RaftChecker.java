@@ -39,6 +39,9 @@ final class RaftChecker {
 
     private long jointTerm;
 
+    /** Whether some node has dropped the start of its log, on its disk or not yet. */
+    boolean anyTrimmed;
+
     /** Takes each change of voters as it is committed. */
     Consumer<Membership> onChange = membership -> {};
 
@@ -124,6 +127,7 @@ final class RaftChecker {
         public void run() {
             // A log can change under the same last index only in a new term.
             boolean changed = log.lastIndex() != seenIndex || log.lastTerm() != seenTerm;
+            anyTrimmed |= log.startIndex() > 0;
             seenIndex = log.lastIndex();
             seenTerm = log.lastTerm();
             if (changed) {

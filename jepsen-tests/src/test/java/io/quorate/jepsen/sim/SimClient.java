@@ -94,7 +94,7 @@ final class SimClient extends SimHost {
 
     private void keepWatching() {
         if (watcher == null || watcher.ended) {
-            watcher = new SimWatcher(world, cluster.log, cluster.raftChecker.copies, calls, workload.anyWatch());
+            watcher = new SimWatcher(world, cluster.log, cluster.raftChecker, calls, workload.anyWatch());
         }
     }
 

@@ -2,7 +2,6 @@ package io.quorate.jepsen.sim;
 
 import static com.google.common.base.Verify.verify;
 
-import com.google.common.collect.Iterables;
 import io.quorate.client.core.Calls;
 import io.quorate.client.core.WatchFeed;
 import io.quorate.jepsen.check.WatchCheck;
@@ -10,11 +9,10 @@ import io.quorate.proto.api.ChangeBatch;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Watch;
-import io.quorate.raft.store.Copies;
 
 /** One production {@link WatchFeed}, held against the committed log batch by batch. */
 final class SimWatcher implements WatchFeed.Sink {
-    private final Copies copies;
+    private final RaftChecker raft;
     private final World world;
     private final CommittedLog log;
     private final WatchCheck check;
@@ -22,8 +20,8 @@ final class SimWatcher implements WatchFeed.Sink {
     private boolean hadImage;
     boolean ended;
 
-    SimWatcher(World world, CommittedLog log, Copies copies, Calls calls, Watch watch) {
-        this.copies = copies;
+    SimWatcher(World world, CommittedLog log, RaftChecker raft, Calls calls, Watch watch) {
+        this.raft = raft;
         this.world = world;
         this.log = log;
         this.check = new WatchCheck(log.ledger, watch, log.lastOffset());
@@ -54,8 +52,7 @@ final class SimWatcher implements WatchFeed.Sink {
         ended = true;
         check.seeEnd(failure.getReason());
         verify(
-                failure.getReason() != Reason.OFFSET_OUT_OF_RANGE
-                        || Iterables.any(copies.disks(), disk -> disk.trims() > 0),
+                failure.getReason() != Reason.OFFSET_OUT_OF_RANGE || raft.anyTrimmed,
                 "A watch was out of range, though no log has been trimmed");
         world.reached.add("a watch that ends with " + failure.getReason());
     }

@@ -184,7 +184,7 @@ class WatchStoriesTest {
         var client = new SimWatcher(
                 cluster.world,
                 cluster.log,
-                cluster.checker.copies,
+                cluster.checker,
                 cluster.client,
                 after(start).build());
         cluster.world.runFor(ELECTION_MS);
