@@ -4,7 +4,9 @@ import static com.google.common.base.Verify.verify;
 
 import io.quorate.benchmarks.process.Time;
 import io.quorate.benchmarks.work.ControlPlane;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
@@ -42,13 +44,19 @@ record KafkaBrokerCalls(KafkaConnection connection, String clusterId) implements
     }
 
     @Override
-    public boolean heartbeat(int id, long epoch, boolean wantsFence) throws Exception {
+    public boolean heartbeat(int id, long epoch) throws Exception {
+        return send(id, epoch, false, HEARTBEAT_TIMEOUT);
+    }
+
+    private boolean send(int id, long epoch, boolean wantsFence, Duration timeout) throws Exception {
         var request = new BrokerHeartbeatRequestData()
                 .setBrokerId(id)
                 .setBrokerEpoch(epoch)
                 .setCurrentMetadataOffset(Long.MAX_VALUE / 2)
                 .setWantFence(wantsFence);
-        var answer = Time.await(connection.call(request, 1, BrokerHeartbeatResponseData.class));
+        var answer = connection
+                .call(request, 1, BrokerHeartbeatResponseData.class)
+                .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         KraftCluster.check(answer.errorCode());
         return answer.isFenced();
     }
@@ -56,6 +64,6 @@ record KafkaBrokerCalls(KafkaConnection connection, String clusterId) implements
     /** KRaft answers once all that the fencing changes is committed. */
     @Override
     public void fence(int id, long epoch) throws Exception {
-        verify(heartbeat(id, epoch, true), "the broker was not fenced");
+        verify(send(id, epoch, true, Time.PATIENCE), "the broker was not fenced");
     }
 }

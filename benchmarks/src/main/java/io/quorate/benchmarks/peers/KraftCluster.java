@@ -1,7 +1,6 @@
 package io.quorate.benchmarks.peers;
 
 import static com.google.common.base.Verify.verify;
-import static com.google.common.base.Verify.verifyNotNull;
 
 import io.quorate.benchmarks.process.Child;
 import io.quorate.benchmarks.process.Layout;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
@@ -108,40 +106,38 @@ public final class KraftCluster extends ControlPlane {
         return askEach(node, this::write).isPresent();
     }
 
-    private DescribeQuorumResponseData.PartitionData awaitQuorum() throws Exception {
+    /** Raft answers this by itself, even while the controller on top of it is busy. */
+    private DescribeQuorumResponseData.PartitionData quorum() {
         var request = DescribeQuorumRequest.singletonRequest(new TopicPartition("__cluster_metadata", 0));
-        var found = new AtomicReference<DescribeQuorumResponseData.PartitionData>();
-        Time.until("every controller has caught up", 100, () -> {
-            var quorum = askEach(
-                            -1,
-                            connection -> connection
-                                    .call(request, 1, DescribeQuorumResponseData.class)
-                                    .thenApply(answer -> {
-                                        var partition = answer.topics()
-                                                .get(0)
-                                                .partitions()
-                                                .get(0);
-                                        check(partition.errorCode());
-                                        return partition;
-                                    }))
-                    .orElseThrow();
-            found.set(quorum);
-            return quorum.currentVoters().stream()
-                    .allMatch(voter -> voter.logEndOffset() >= Math.max(0, quorum.highWatermark()));
-        });
-        return verifyNotNull(found.get());
+        return askEach(
+                        -1,
+                        connection -> connection
+                                .call(request, 1, DescribeQuorumResponseData.class)
+                                .thenApply(answer -> {
+                                    var partition =
+                                            answer.topics().get(0).partitions().get(0);
+                                    check(partition.errorCode());
+                                    return partition;
+                                }))
+                .orElseThrow(() -> new IllegalStateException("KRaft has no leader."));
     }
 
     @Override
     public int awaitLeader() throws Exception {
         // A new leader of the log takes no write until it has replayed it.
         writeWithout(-1);
-        return awaitQuorum().leaderId() - FIRST_ID;
+        Time.until("every controller has caught up", 100, () -> {
+            var quorum = quorum();
+            return quorum.currentVoters().stream()
+                    .allMatch(voter -> voter.logEndOffset() >= Math.max(0, quorum.highWatermark()));
+        });
+        return quorum().leaderId() - FIRST_ID;
     }
 
     @Override
     public long term() throws Exception {
-        return awaitQuorum().leaderEpoch();
+        awaitLeader();
+        return quorum().leaderEpoch();
     }
 
     @Override
@@ -197,7 +193,8 @@ public final class KraftCluster extends ControlPlane {
 
     @Override
     public BrokerCalls brokerCalls() throws Exception {
-        return new KafkaBrokerCalls(own(new KafkaConnection(addresses.get(awaitLeader()), group)), clusterId);
+        return new KafkaBrokerCalls(
+                own(new KafkaConnection(addresses.get(quorum().leaderId() - FIRST_ID), group)), clusterId);
     }
 
     static void check(short errorCode) {

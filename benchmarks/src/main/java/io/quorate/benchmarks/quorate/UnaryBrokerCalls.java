@@ -14,7 +14,9 @@ import io.quorate.proto.api.Read;
 import io.quorate.proto.api.RegisterBroker;
 import io.quorate.proto.api.TakeBackup;
 import io.quorate.proto.api.Write;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /** A broker's calls by plain gRPC, as the Java client has none for them. */
 final class UnaryBrokerCalls implements ControlPlane.BrokerCalls {
@@ -45,8 +47,8 @@ final class UnaryBrokerCalls implements ControlPlane.BrokerCalls {
     }
 
     @Override
-    public boolean heartbeat(int id, long epoch, boolean wantsFence) {
-        return send(id, epoch, wantsFence, false);
+    public boolean heartbeat(int id, long epoch) {
+        return send(beat(id, epoch, false), HEARTBEAT_TIMEOUT);
     }
 
     /**
@@ -55,20 +57,23 @@ final class UnaryBrokerCalls implements ControlPlane.BrokerCalls {
      */
     @Override
     public void fence(int id, long epoch) throws Exception {
-        verify(heartbeat(id, epoch, true), "the broker was not fenced");
-        Time.until("the sweep is over", 10, () -> !send(id, epoch, false, true));
+        verify(send(beat(id, epoch, true), Time.PATIENCE), "the broker was not fenced");
+        Time.until("the sweep is over", 10, () -> !send(beat(id, epoch, false).setDryRun(true), Time.PATIENCE));
     }
 
-    private boolean send(int id, long epoch, boolean wantsFence, boolean dryRun) {
-        var heartbeat = Heartbeat.newBuilder()
-                .setBrokerId(id)
-                .setBrokerEpoch(epoch)
-                .setAppliedOffset(Long.MAX_VALUE / 2)
-                .setWantsFence(wantsFence);
-        return stub.write(Write.newBuilder()
-                        .setHeartbeat(heartbeat)
-                        .setDryRun(dryRun)
-                        .build())
+    private static Write.Builder beat(int id, long epoch, boolean wantsFence) {
+        return Write.newBuilder()
+                .setHeartbeat(Heartbeat.newBuilder()
+                        .setBrokerId(id)
+                        .setBrokerEpoch(epoch)
+                        .setAppliedOffset(Long.MAX_VALUE / 2)
+                        .setWantsFence(wantsFence));
+    }
+
+    /** Returns whether the broker is fenced. */
+    private boolean send(Write.Builder heartbeat, Duration timeout) {
+        return stub.withDeadlineAfter(timeout.toMillis(), TimeUnit.MILLISECONDS)
+                .write(heartbeat.build())
                 .getHeartbeat()
                 .getFenced();
     }

@@ -21,7 +21,9 @@ record Spread(double median, double min, double max, int runs) {
             return Double.toString(value);
         }
         BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros();
-        return Math.abs(value) >= 1000 ? String.format(Locale.ROOT, "%,.0f", rounded) : rounded.toPlainString();
+        return Math.abs(rounded.doubleValue()) >= 1000
+                ? String.format(Locale.ROOT, "%,.0f", rounded)
+                : rounded.toPlainString();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.quorate.benchmarks.work;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.benchmarks.process.Workspace;
 import io.quorate.benchmarks.report.Notes;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A system that knows of brokers and topics. */
@@ -17,12 +18,15 @@ public abstract class ControlPlane extends Cluster {
 
     /** The calls that a broker makes, on a connection of their own. */
     public interface BrokerCalls {
+        /** A broker gives up on a heartbeat in time to send another within its session. */
+        Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(3);
+
         /** Returns the broker's epoch. */
         long register(int id, String rack) throws Exception;
 
         /** Claims to have applied the whole log. Returns whether the broker is fenced. */
         @CanIgnoreReturnValue
-        boolean heartbeat(int id, long epoch, boolean wantsFence) throws Exception;
+        boolean heartbeat(int id, long epoch) throws Exception;
 
         /** Returns once the broker's fencing, and every change to a partition that follows from it, is committed. */
         void fence(int id, long epoch) throws Exception;

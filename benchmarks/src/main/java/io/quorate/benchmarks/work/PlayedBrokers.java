@@ -1,7 +1,11 @@
 package io.quorate.benchmarks.work;
 
+import static com.google.common.base.Verify.verify;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.benchmarks.process.Time;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -13,63 +17,73 @@ public final class PlayedBrokers implements AutoCloseable {
     private static final int COUNT = 6;
 
     private final ControlPlane cluster;
-    private final long[] epochs = new long[COUNT];
-    private final ScheduledExecutorService pulse = Executors.newSingleThreadScheduledExecutor();
-    private ControlPlane.BrokerCalls calls;
-    private volatile boolean fencing;
+    private final List<Played> brokers = new ArrayList<>();
 
-    private PlayedBrokers(ControlPlane cluster) throws Exception {
+    private PlayedBrokers(ControlPlane cluster) {
         this.cluster = cluster;
-        this.calls = cluster.brokerCalls();
     }
 
     @CanIgnoreReturnValue
-    @SuppressWarnings("FutureReturnValueIgnored") // beat() handles its failures.
     public static PlayedBrokers join(ControlPlane cluster) throws Exception {
-        var brokers = new PlayedBrokers(cluster);
-        for (int each = 0; each < COUNT; each++) {
-            int id = each;
-            brokers.epochs[id] = brokers.calls.register(id, "rack-" + id % 3);
-            Time.until("the broker is let in", () -> !brokers.calls.heartbeat(id, brokers.epochs[id], false));
+        PlayedBrokers all = cluster.own(new PlayedBrokers(cluster));
+        for (int id = 0; id < COUNT; id++) {
+            Played broker = all.new Played(id);
+            all.brokers.add(broker);
+            broker.start();
         }
-        brokers.pulse.scheduleWithFixedDelay(brokers::beat, 1, 1, TimeUnit.SECONDS);
-        return cluster.own(brokers);
-    }
-
-    private void beat() {
-        try {
-            for (int id = 0; id < COUNT; id++) {
-                if (id != FENCED || !fencing) {
-                    calls.heartbeat(id, epochs[id], false);
-                }
-            }
-        } catch (Exception e) {
-            reconnect(e);
-        }
-    }
-
-    private void reconnect(Exception cause) {
-        try {
-            if (!pulse.isShutdown()) {
-                System.err.println("  A heartbeat failed: " + cause);
-                calls = cluster.brokerCalls();
-            }
-        } catch (Exception e) {
-            System.err.println("  The brokers found no leader: " + e);
-        }
+        return all;
     }
 
     /** Fences broker {@link #FENCED} for good, and returns how many seconds that took. */
     public double fenceOne() throws Exception {
-        fencing = true;
+        Played broker = brokers.get(FENCED);
         // A heartbeat that is under way would ask to be let in again.
-        Time.await(pulse.submit(() -> {}));
-        ControlPlane.BrokerCalls own = cluster.brokerCalls();
-        return Time.seconds(() -> own.fence(FENCED, epochs[FENCED]));
+        broker.pulse.shutdown();
+        verify(broker.pulse.awaitTermination(Time.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+        ControlPlane.BrokerCalls calls = cluster.brokerCalls();
+        return Time.seconds(() -> calls.fence(broker.id, broker.epoch));
     }
 
     @Override
     public void close() {
-        pulse.shutdownNow();
+        brokers.forEach(broker -> broker.pulse.shutdownNow());
+    }
+
+    /** Each has its own thread and connection, so that one slow answer does not cost the others their sessions. */
+    private final class Played {
+        final ScheduledExecutorService pulse = Executors.newSingleThreadScheduledExecutor();
+        final int id;
+        final long epoch;
+        volatile ControlPlane.BrokerCalls calls;
+
+        Played(int id) throws Exception {
+            this.id = id;
+            this.calls = cluster.brokerCalls();
+            this.epoch = calls.register(id, "rack-" + id % 3);
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // beat() handles its failures.
+        void start() throws Exception {
+            Time.until("the broker is let in", () -> !calls.heartbeat(id, epoch));
+            pulse.scheduleWithFixedDelay(this::beat, 1, 1, TimeUnit.SECONDS);
+        }
+
+        private void beat() {
+            try {
+                calls.heartbeat(id, epoch);
+            } catch (Exception lateOrRefused) {
+                if (!pulse.isShutdown()) {
+                    reconnect();
+                }
+            }
+        }
+
+        private void reconnect() {
+            try {
+                calls = cluster.brokerCalls();
+            } catch (Exception e) {
+                System.err.println("  Broker %s found no leader: %s".formatted(id, e));
+            }
+        }
     }
 }
