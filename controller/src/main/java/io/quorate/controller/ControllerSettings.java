@@ -10,7 +10,7 @@ import static com.google.common.base.Preconditions.checkArgument;
  * @param maxBatchRecords the most records in one batch of a sweep
  */
 public record ControllerSettings(long sessionTimeoutMs, long reconnectGraceMs, int maxBatchRecords) {
-    public static final int DEFAULT_MAX_BATCH_RECORDS = 10_000;
+    public static final int DEFAULT_MAX_BATCH_RECORDS = 2_000;
 
     public ControllerSettings {
         checkArgument(sessionTimeoutMs > 0, "the session timeout must be positive, not %s ms", sessionTimeoutMs);

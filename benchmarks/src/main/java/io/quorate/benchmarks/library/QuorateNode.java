@@ -36,7 +36,7 @@ import java.util.concurrent.Executors;
 public final class QuorateNode {
     private record Proposal(long index, CompletableFuture<Long> applied) {}
 
-    private static final Timing TIMING = new Timing(500);
+    private static final Timing TIMING = new Timing(400);
 
     private final EventLoop loop = new EventLoop("node");
     private final ExecutorService logWriter = Executors.newSingleThreadExecutor();

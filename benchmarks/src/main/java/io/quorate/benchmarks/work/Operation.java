@@ -1,6 +1,6 @@
 package io.quorate.benchmarks.work;
 
-import io.quorate.cli.bench.Loops;
+import io.quorate.cli.bench.ClosedLoop;
 import io.quorate.proto.cli.BenchResult;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +21,6 @@ public interface Operation extends Supplier<CompletableFuture<Long>> {
     }
 
     default BenchResult measure(int inFlight, Duration warmup, Duration duration) {
-        return Loops.measure(this, inFlight, warmup, duration);
+        return new ClosedLoop(this, new CompletableFuture<>()).measure(inFlight, warmup, duration);
     }
 }

@@ -13,7 +13,7 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
 /** Keeps a fixed number of operations in flight, by starting the next as each one completes. */
-final class ClosedLoop {
+public final class ClosedLoop {
     private final Supplier<CompletableFuture<Long>> operation;
     private final CompletableFuture<Void> told;
     private final Recorder latenciesMicros = new Recorder(3);
@@ -22,13 +22,13 @@ final class ClosedLoop {
     private final AtomicLong highestOffset = new AtomicLong(-1);
     private volatile boolean stopping;
 
-    ClosedLoop(Supplier<CompletableFuture<Long>> operation, CompletableFuture<Void> told) {
+    public ClosedLoop(Supplier<CompletableFuture<Long>> operation, CompletableFuture<Void> told) {
         this.operation = operation;
         this.told = told;
     }
 
     /** Returns or throws only once no operation is in flight, so that none can land after a clean-up. */
-    BenchResult measure(int inFlight, Duration warmup, Duration duration) {
+    public BenchResult measure(int inFlight, Duration warmup, Duration duration) {
         for (int lane = 0; lane < inFlight; lane++) {
             startNext();
         }

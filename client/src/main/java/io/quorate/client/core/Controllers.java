@@ -89,9 +89,9 @@ public final class Controllers {
             advertisedVersion = 0;
         }
         sawOffset(status.getOffset());
-        if (status.getControllersVersion() >= advertisedVersion && !advertised.equals(status.getControllersMap())) {
+        advertisedVersion = Math.max(advertisedVersion, status.getControllersVersion());
+        if (status.getControllersVersion() == advertisedVersion && !advertised.equals(status.getControllersMap())) {
             advertised = status.getControllersMap();
-            advertisedVersion = status.getControllersVersion();
             named.stream().filter(learned::containsValue).forEach(departed::add);
             learned = new TreeMap<>(Maps.transformValues(advertised, Address::parse));
             departed.removeIf(learned::containsValue);

@@ -98,4 +98,18 @@ class ControllersTest {
     private static Uuid id(int number) {
         return Uuid.newBuilder().setLow(number).build();
     }
+
+    @Test
+    void aLaterVersionCountsThoughItListsTheSameAddresses() {
+        assertThat(controllers.learn(status(1, 1).putControllers(1, "new:1").build()))
+                .isNull();
+        assertThat(controllers.learn(status(1, 2)
+                        .setControllersVersion(2)
+                        .putControllers(1, "new:1")
+                        .build()))
+                .isNull();
+        assertThat(controllers.learn(status(1, 1).putControllers(1, "old:1").build()))
+                .isNull();
+        assertThat(controllers.all()).containsExactly(named, new Address("new", 1));
+    }
 }

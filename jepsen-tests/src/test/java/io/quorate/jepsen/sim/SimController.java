@@ -3,6 +3,7 @@ package io.quorate.jepsen.sim;
 import static com.google.common.base.Verify.verify;
 
 import io.quorate.proto.raft.Membership;
+import io.quorate.raft.membership.Charter;
 import io.quorate.raft.membership.Roster;
 import io.quorate.raft.store.MemoryStore;
 import io.quorate.raft.store.StoreException;
@@ -12,6 +13,7 @@ import io.quorate.server.core.NodeSettings;
 import io.quorate.transport.Address;
 import io.quorate.transport.Environment;
 import java.util.List;
+import java.util.SortedMap;
 
 /** The production {@link Node} on a simulated host. */
 final class SimController extends SimHost {
@@ -51,6 +53,7 @@ final class SimController extends SimHost {
     @Override
     void launch(Environment environment) {
         store.reopen();
+        correctLoneVoterList();
         String conflict = settings.charter().conflictWith(store.recovered());
         verify(conflict == null, "%s would refuse to start: %s", name, conflict);
         logWriter = new SimWorker(world, process, diskMs);
@@ -59,6 +62,17 @@ final class SimController extends SimHost {
         process.afterEachStep(checker.watch(node));
         process.onHalt = this::halt;
         process.execute(() -> node.start(current -> {}, this::leave));
+    }
+
+    /** A node that is told that it is alone refuses to start once its quorum has grown, and says what to give it. */
+    private void correctLoneVoterList() {
+        Charter charter = settings.charter();
+        if (charter.voters().size() == 1 && charter.conflictWith(store.recovered()) != null) {
+            SortedMap<Integer, String> voters =
+                    Roster.addressesOf(store.recovered().lastMembership().getVotersList());
+            voters.put(nodeId, address());
+            settings = settings.with(new Charter(address(), voters, List.of(), charter.clusterId(), false));
+        }
     }
 
     private void halt(RuntimeException cause) {

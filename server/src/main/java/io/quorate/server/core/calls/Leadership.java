@@ -44,6 +44,8 @@ final class Leadership {
     private final QuorumChanges changes;
     private final Verifications verifications;
     private long bytesBeforeTurn;
+    private long lastChoreIndex;
+    private long choreBeforeLastIndex;
 
     Leadership(
             Raft raft, CommittedState committed, NodeView view, CallSettings settings, Tip tip, Controller controller) {
@@ -73,9 +75,14 @@ final class Leadership {
     /** Starts a turn with one batch of what the quorum does unasked, so that a long sweep leaves room for writes. */
     boolean startTurn(long nowMs) {
         bytesBeforeTurn = tip.proposedBytes();
-        Decision.Append chore = hasRoom() ? controller.nextChore(tip.image(), nowMs) : null;
+        // Each batch that is not yet committed is one that a small write has to wait behind.
+        Decision.Append chore = hasRoom() && choreBeforeLastIndex <= raft.log().commitIndex()
+                ? controller.nextChore(tip.image(), nowMs)
+                : null;
         if (chore != null) {
             tip.append("", chore.cause(), chore.records(), null);
+            choreBeforeLastIndex = lastChoreIndex;
+            lastChoreIndex = tip.index();
             bytesBeforeTurn = tip.proposedBytes();
         }
         return chore != null;
