@@ -9,6 +9,7 @@ import io.quorate.proto.raft.PeerMessage;
 import io.quorate.proto.raft.Replica;
 import io.quorate.proto.raft.Vote;
 import io.quorate.raft.Raft;
+import io.quorate.raft.membership.Roster;
 import io.quorate.raft.state.LogView;
 import io.quorate.raft.store.Copies;
 import io.quorate.server.core.Node;
@@ -71,6 +72,15 @@ final class RaftChecker {
                                     && stored.getVotedFor().equals(choice)),
                     "A vote left before it was synced");
         }
+    }
+
+    /** Whether some log has held a change, committed or not, that leaves out the voter at that address. */
+    boolean wasVotedOut(String address) {
+        return contents.values().stream()
+                .map(content -> content.entry().getMembership())
+                .anyMatch(change ->
+                        Roster.addressesOf(change.getOutgoingVotersList()).containsValue(address)
+                                && !Roster.addressesOf(change.getVotersList()).containsValue(address));
     }
 
     Runnable watch(Node node) {

@@ -90,6 +90,7 @@ final class SimController extends SimHost {
     private boolean hasAVotersPlace() {
         Membership committed = checker.copies.membership();
         return committed != null
+                && !checker.wasVotedOut(address())
                 && address()
                         .equals(Roster.addressesOf(committed.getVotersList()).get(nodeId));
     }
