@@ -188,6 +188,17 @@ class MembershipTest {
     }
 
     @Test
+    void aFounderThatNeverHeardOfTheFoundingFindsTheLeaderAfterTheOthersHaveLeft() {
+        var late = Scenario.voters(A, B, C).drop(sentTo(C).and(PeerMessage::hasHistory));
+        late.elect(A).propose(A, "kept").join(A, D, E).change(A, C, D, E).crash(A, B);
+        assertThat(late.raft(C).founding()).isNull();
+
+        late.heal().restart(C).pass(10 * TIMEOUT);
+
+        assertThat(late.appliedOn(C)).containsExactly("kept");
+    }
+
+    @Test
     void aVoterThatMissedEveryChangeFollowsALeaderThatItNeverKnew() {
         cluster.crash(C).join(A, D, E).change(A, C, D, E).crash(A, B).restart(C).pass(5 * TIMEOUT);
 

@@ -68,9 +68,9 @@ public final class Admission {
         if (!message.hasHistory() || !forThisId || (blank && isRestored())) {
             return;
         }
-        // A leader that looks for this node's former disk may be the only member left that the new one can find.
+        // A leader that looks for this node, blank or on its former disk, may be the only member left that it can find.
         // Any other caller may have outlived a quorum that was since restored here.
-        if (message.hasAppend() && !message.getTo().equals(promises.self())) {
+        if (message.hasAppend() && (blank || !message.getTo().equals(promises.self()))) {
             lead = message.getFromAddress();
         }
         if (blank) {
