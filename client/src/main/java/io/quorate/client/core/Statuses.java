@@ -1,10 +1,10 @@
 package io.quorate.client.core;
 
-import com.google.common.base.Throwables;
 import io.grpc.Status;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reason;
 import io.quorate.transport.Address;
+import io.quorate.transport.SocketErrors;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +17,7 @@ public final class Statuses {
             return "is another kind of server";
         }
         Throwable cause = reason.getCause();
-        String detail = cause == null
-                ? reason.getDescription()
-                : Throwables.getRootCause(cause).getMessage();
+        String detail = cause == null ? reason.getDescription() : SocketErrors.describe(cause);
         return "failed: "
                 + Objects.requireNonNullElse(detail, reason.getCode().name())
                         .lines()

@@ -207,7 +207,6 @@ public final class Uplink<Q, R> {
             dial(address -> isWorthTrying(address, rank));
         } else if (current == null || !current.isOverdue()) {
             closeCandidates();
-            dialAtMs = 0;
         } else if (candidates.isEmpty()) {
             // A lookout, to hear of a new leader at once. Leaving a leader that is only busy would add to its load.
             Address late = current.address;

@@ -2,7 +2,6 @@ package io.quorate.transport.grpc;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
-import com.google.common.base.Throwables;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -18,6 +17,7 @@ import io.grpc.netty.shaded.io.netty.channel.ServerChannel;
 import io.quorate.transport.Address;
 import io.quorate.transport.ConfigurationException;
 import io.quorate.transport.Endpoint;
+import io.quorate.transport.SocketErrors;
 import io.quorate.transport.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -96,9 +96,7 @@ public final class GrpcListener {
         } catch (IOException e) {
             throw new ConfigurationException(
                     "Cannot listen on %s: %s. Stop what is using it, or choose another address."
-                            .formatted(
-                                    new Address(socket.getHostString(), socket.getPort()),
-                                    Throwables.getRootCause(e).getMessage()),
+                            .formatted(new Address(socket.getHostString(), socket.getPort()), SocketErrors.describe(e)),
                     e);
         }
     }

@@ -44,8 +44,8 @@ final class Leadership {
     private final QuorumChanges changes;
     private final Verifications verifications;
     private long bytesBeforeTurn;
-    private long lastChoreIndex;
-    private long choreBeforeLastIndex;
+    private long lastBulkIndex;
+    private long bulkBeforeLastIndex;
 
     Leadership(
             Raft raft, CommittedState committed, NodeView view, CallSettings settings, Tip tip, Controller controller) {
@@ -76,13 +76,16 @@ final class Leadership {
     boolean startTurn(long nowMs) {
         bytesBeforeTurn = tip.proposedBytes();
         // Each batch that is not yet committed is one that a small write has to wait behind.
-        Decision.Append chore = hasRoom() && choreBeforeLastIndex <= raft.log().commitIndex()
+        Decision.Append chore = hasRoom() && bulkBeforeLastIndex <= raft.log().commitIndex()
                 ? controller.nextChore(tip.image(), nowMs)
                 : null;
         if (chore != null) {
             tip.append("", chore.cause(), chore.records(), null);
-            choreBeforeLastIndex = lastChoreIndex;
-            lastChoreIndex = tip.index();
+            // A fencing is one record, and must not wait for the one before it.
+            if (chore.records().size() > 1) {
+                bulkBeforeLastIndex = lastBulkIndex;
+                lastBulkIndex = tip.index();
+            }
             bytesBeforeTurn = tip.proposedBytes();
         }
         return chore != null;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's receipts in order of sequence. They come at the end and go from the front, but for a retry's. */
 final class ReceiptList {
-    private final List<Logged> receipts = new ArrayList<>();
+    private List<Logged> receipts = new ArrayList<>();
     /** Those before this position have been dropped. They are removed in bulk. */
     private int start;
 
@@ -41,7 +41,7 @@ final class ReceiptList {
             bytes -= receipts.get(start++).bytes();
         }
         if (start > receipts.size() / 2) {
-            receipts.subList(0, start).clear();
+            receipts = new ArrayList<>(all());
             start = 0;
         }
     }
