@@ -170,6 +170,11 @@ final class Lane implements Uplink.Listener<Replies> {
     }
 
     @Override
+    public boolean isTiedToStream() {
+        return pending.values().stream().anyMatch(call -> call.inFlight && call.changesVoters());
+    }
+
+    @Override
     public void onWritable() {
         turn.request();
     }

@@ -55,7 +55,11 @@ final class PendingCall {
 
     /** A change of voters has no receipt, so the refusal of one attempt says nothing of an earlier one. */
     boolean isUnsettled() {
-        return inDoubt && request.hasChangeQuorum();
+        return inDoubt && changesVoters();
+    }
+
+    boolean changesVoters() {
+        return request.hasChangeQuorum() && RequestKinds.mayChange(request);
     }
 
     boolean awaitsBrokers() {

@@ -49,6 +49,11 @@ public final class Uplink<Q, R> {
 
         default void onWritable() {}
 
+        /** Whether leaving a stream that works would cost more than a better one gains. */
+        default boolean isTiedToStream() {
+            return false;
+        }
+
         /** A controller was passed over for keeping a history that is neither the client's nor an ancestor of it. */
         default void onForeign(String problem) {}
     }
@@ -324,8 +329,9 @@ public final class Uplink<Q, R> {
         }
 
         private boolean isBetterThan(Connection other) {
+            boolean tied = other.rank() == Preference.SERVICEABLE && listener.isTiedToStream();
             return controllers.isSuperseded(other.status)
-                    || rank() > other.rank()
+                    || (rank() > other.rank() && !tied)
                     || (other.isOverdue() && status.getCurrent() && status.getTerm() > other.status.getTerm());
         }
 

@@ -5,6 +5,9 @@ import static io.quorate.jepsen.sim.StoryCluster.SESSION_MS;
 import static io.quorate.jepsen.sim.StoryCluster.creation;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorate.client.core.Calls;
+import io.quorate.client.core.ClientContext;
+import io.quorate.client.core.Controllers;
 import io.quorate.proto.api.ChangeQuorum;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.ListTopics;
@@ -18,7 +21,10 @@ import io.quorate.proto.api.Write;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.raft.Membership;
 import io.quorate.proto.raft.PeerMessage;
+import io.quorate.transport.Address;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -285,5 +291,22 @@ class FailoverStoriesTest {
         late.process.resume();
         cluster.succeed(reply);
         assertThat(cluster.client.writeStreamVersion()).isEqualTo(stream);
+    }
+
+    @Test
+    void aChangeOfVotersIsNotPutInDoubtByMovingToTheLeader() {
+        var context = new ClientContext(
+                cluster.network.environmentOf(new SimProcess(cluster.world, "operator")),
+                new Controllers(List.of(Address.parse(cluster.follower().address())), null),
+                10_000);
+        var operator = new Calls(context, false);
+        context.clock().start(operator::tick);
+        var reply = new AtomicReference<Reply>();
+        operator.submit(
+                Request.newBuilder()
+                        .setChangeQuorum(ChangeQuorum.newBuilder().putAdd(cluster.follower().nodeId, "absent:1"))
+                        .build(),
+                reply::set);
+        assertThat(cluster.await(reply::get).getFailure().getReason()).isEqualTo(Reason.VOTER_NOT_READY);
     }
 }
