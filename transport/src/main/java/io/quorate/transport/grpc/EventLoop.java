@@ -21,6 +21,8 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     private final long startNanos = System.nanoTime();
     private final EventLoopGroup group;
     private final CompletableFuture<Void> halted = new CompletableFuture<>();
+    /** Apart from {@link #halted}, as a thread that runs one of a future's dependents may go on to run the others. */
+    private final CompletableFuture<Void> haltedHere = new CompletableFuture<>();
 
     public EventLoop(String name) {
         group = Sockets.newLoop(new DefaultThreadFactory(name, true));
@@ -39,7 +41,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     /** Runs the action on this loop's thread as it halts, or at once if it has. */
     @SuppressWarnings("FutureReturnValueIgnored") // The cause is reported through halted().
     public void onHalt(Runnable action) {
-        halted.whenComplete((closed, cause) -> action.run());
+        haltedHere.thenRun(action);
     }
 
     /** A core's surroundings on this loop, with real sockets and chance. */
@@ -93,7 +95,10 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Termination cannot fail.
     public void close() {
-        submit(() -> halted.complete(null));
+        submit(() -> {
+            halted.complete(null);
+            haltedHere.complete(null);
+        });
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
         if (!isCurrentThread()) {
             group.terminationFuture().awaitUninterruptibly();
@@ -122,6 +127,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
             task.run();
         } catch (RuntimeException | Error e) {
             halted.completeExceptionally(e);
+            haltedHere.complete(null);
         }
     }
 }
