@@ -1,5 +1,15 @@
 package io.quorate.cli;
 
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.Map;
+import java.nio.file.Path;
+import java.time.Duration;
+import io.quorate.server.QuorateServer;
+import io.quorate.server.ServerSettings;
+import io.quorate.transport.tls.Tls;
+import io.quorate.cli.options.VoterList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -14,7 +24,7 @@ import java.net.ServerSocket;
 import java.util.List;
 
 /**
- * Runs a controller, a broker and some commands in one JVM, on loopback and in the working directory, so that {@code
+ * Runs three controllers, a broker, some commands and a failover in one JVM, on loopback and in the working directory, so that {@code
  * quorate archive-classes} learns which classes they load.
  */
 final class Rehearsal {
@@ -27,11 +37,14 @@ final class Rehearsal {
         for (String role : List.of("controller", "broker", "admin")) {
             run("certs create --dir certs --name " + role + " --role " + role);
         }
-        String controller = freeAddress();
-        String quorum = " --tls-dir certs/admin --timeout 1m --quorum " + controller;
-        start("run controller --id 1 --tls-dir certs/controller --data-dir controller --voters 1@" + controller);
-        run("quorum status" + quorum);
-        String broker = freeAddress();
+        SortedMap<Integer, Address> voters = new TreeMap<>(Map.of(1, freeAddress(), 2, freeAddress(), 3, freeAddress()));
+Address controller = voters.get(voters.firstKey());
+String quorum = " --tls-dir certs/admin --timeout 1m --quorum " + controller;
+start("run controller --id 1 --tls-dir certs/controller --data-dir controller --election-timeout 2s --voters " + new VoterList(voters));
+QuorateServer second = startController(2, voters);
+startController(3, voters);
+run("quorum status" + quorum);
+        Address broker = freeAddress();
         start("run broker --id 1 --tls-dir certs/broker --data-dir broker --listen " + broker + " --quorum "
                 + controller);
         while (!run("broker list" + quorum).contains("ACTIVE")) {
@@ -41,8 +54,16 @@ final class Rehearsal {
         run("config set topic rehearsal retention.ms=1000" + quorum);
         run("topic describe rehearsal --json" + quorum);
         run("route rehearsal key --tls-dir certs/admin --broker " + broker);
-        Runtime.getRuntime().halt(0);
-    }
+        run("quorum transfer 2" + quorum);
+second.close();
+run("config set cluster app.rehearsed=true" + quorum);
+Runtime.getRuntime().halt(0);
+}
+
+@CanIgnoreReturnValue
+private static QuorateServer startController(int id, SortedMap<Integer, Address> voters) {
+    return QuorateServer.start(ServerSettings.builder(id, voters, Path.of("controller-" + id)).electionTimeout(Duration.ofSeconds(2)).tls(Tls.fromDirectory(Path.of("certs", "controller"))).build());
+}
 
     private static void start(String words) {
         new Thread(() -> run(words)).start();
@@ -59,9 +80,9 @@ final class Rehearsal {
         return out.toString();
     }
 
-    private static String freeAddress() throws IOException {
+    private static Address freeAddress() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return new Address(socket.getInetAddress().getHostAddress(), socket.getLocalPort()).toString();
+            return new Address(socket.getInetAddress().getHostAddress(), socket.getLocalPort());
         }
     }
 }

@@ -28,7 +28,7 @@ final class ImageEditor {
     final long offset;
     final long term;
     final long timestampMs;
-    final SharedLists lists;
+    final SharedValues shared;
     PersistentMap<String, Integer> features;
     BrokerTable brokers;
     TopicTable topics;
@@ -64,7 +64,7 @@ final class ImageEditor {
         offset = -1;
         term = 0;
         timestampMs = 0;
-        lists = new SharedLists(SharedLists.EMPTY_POOL);
+        shared = new SharedValues();
         features = PersistentMap.sorted();
         brokers = BrokerTable.EMPTY;
         topics = TopicTable.EMPTY;
@@ -80,7 +80,8 @@ final class ImageEditor {
         this.offset = offset;
         this.term = term;
         this.timestampMs = timestampMs;
-        lists = new SharedLists(base.listPool);
+        // The empty image belongs to every cluster in the process.
+        shared = base.offset() < 0 ? new SharedValues() : base.shared;
         features = base.features;
         brokers = base.brokers;
         topics = base.topics;
@@ -169,12 +170,12 @@ final class ImageEditor {
     private void addPartition(PartitionRecord record) {
         int next = open(record.getTopicId()).partitions.size();
         verify(record.getPartition() == next, "partition %s is added where %s is next", record.getPartition(), next);
-        addPartition(record.getTopicId(), Partition.of(record, lists), offset);
+        addPartition(record.getTopicId(), Partition.of(record, shared), offset);
     }
 
     void addPartition(Uuid topicId, Partition partition, long changedAt) {
         OpenTopic topic = open(topicId);
-        topic.partitions.add(partition);
+        topic.partitions.add(shared.partition(partition));
         topic.changedAt = changedAt;
         ownLoads().add(partition);
     }
@@ -182,7 +183,7 @@ final class ImageEditor {
     private void changePartition(PartitionChangeRecord change) {
         OpenTopic topic = open(change.getTopicId());
         Partition before = topic.partitions.get(change.getPartition());
-        Partition after = before.after(change, lists);
+        Partition after = shared.partition(before.after(change, shared));
         topic.partitions.set(change.getPartition(), after);
         ownLoads().remove(before);
         ownLoads().add(after);

@@ -57,9 +57,9 @@ public final class ImageLoader {
             }
         }
         List<ImmutableIntArray> brokerLists =
-                chunk.getBrokerListsList().stream().map(image.lists::share).toList();
+                chunk.getBrokerListsList().stream().map(image.shared::brokers).toList();
         List<ImmutableList<UUID>> directoryLists = chunk.getDirectoryListsList().stream()
-                .map(list -> Uuids.fromProtos(list.getIdsList()))
+                .map(list -> image.shared.directories(list.getIdsList()))
                 .toList();
         for (TopicSlice slice : chunk.getTopicsList()) {
             loadHeadingAndConfigs(slice, image);

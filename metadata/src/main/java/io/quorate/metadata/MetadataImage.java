@@ -4,7 +4,6 @@ import static com.google.common.base.Verify.verify;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.log.Batch;
 import java.util.Map;
@@ -33,7 +32,7 @@ public final class MetadataImage {
 
     // These two follow from the rest, or only save memory, so they take no part in equality.
     final BrokerLoads loads;
-    final PersistentMap<ImmutableIntArray, ImmutableIntArray> listPool;
+    final SharedValues shared;
 
     MetadataImage(ImageEditor editor) {
         offset = editor.offset;
@@ -47,7 +46,7 @@ public final class MetadataImage {
         acls = editor.acls;
         configSweepAt = editor.configSweepAt;
         loads = editor.loads;
-        listPool = editor.lists.pool();
+        shared = editor.shared;
     }
 
     /**

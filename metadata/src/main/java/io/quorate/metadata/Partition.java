@@ -1,5 +1,8 @@
 package io.quorate.metadata;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.collect.ImmutableList;
@@ -38,11 +41,14 @@ public record Partition(
         public static final Unsettled NONE =
                 new Unsettled(ImmutableIntArray.of(), ImmutableIntArray.of(), ImmutableIntArray.of(), NO_LEADER, false);
 
-        private Unsettled after(PartitionChangeRecord change, SharedLists lists) {
-            Unsettled next = new Unsettled(
-                    change.hasEligible() ? lists.share(change.getEligible()) : eligible,
-                    change.hasAdding() ? lists.share(change.getAdding()) : adding,
-                    change.hasRemoving() ? lists.share(change.getRemoving()) : removing,
+        private Unsettled after(PartitionChangeRecord change, SharedValues shared) {
+            if (!change.hasEligible() && !change.hasAdding() && !change.hasRemoving() && !change.hasLastLeader() && !change.hasRecovering()) {
+return this;
+}
+Unsettled next = new Unsettled(
+                    change.hasEligible() ? shared.brokers(change.getEligible()) : eligible,
+                    change.hasAdding() ? shared.brokers(change.getAdding()) : adding,
+                    change.hasRemoving() ? shared.brokers(change.getRemoving()) : removing,
                     change.hasLastLeader() ? change.getLastLeader() : lastLeader,
                     change.hasRecovering() ? change.getRecovering() : recovering);
             return next.equals(NONE) ? NONE : next;
@@ -97,13 +103,13 @@ public record Partition(
         return isr.length() < replicas.length() - adding().length();
     }
 
-    static Partition of(PartitionRecord record, SharedLists lists) {
-        ImmutableIntArray replicas = lists.share(record.getReplicasCount(), record::getReplicas);
+    static Partition of(PartitionRecord record, SharedValues shared) {
+        ImmutableIntArray replicas = shared.brokers(record.getReplicasCount(), record::getReplicas);
         boolean allInSync = record.getIsrList().equals(record.getReplicasList());
         return new Partition(
                 replicas,
-                allInSync ? replicas : lists.share(record.getIsrCount(), record::getIsr),
-                Uuids.fromProtos(record.getDirectoriesList()),
+                allInSync ? replicas : shared.brokers(record.getIsrCount(), record::getIsr),
+                shared.directories(record.getDirectoriesList()),
                 record.getLeader(),
                 record.getLeaderEpoch(),
                 record.getPartitionEpoch(),
@@ -111,16 +117,30 @@ public record Partition(
     }
 
     /** Kafka's brokers derive the epochs from the same records, so the two rules here must stay as Kafka has them. */
-    Partition after(PartitionChangeRecord change, SharedLists lists) {
+    Partition after(PartitionChangeRecord change, SharedValues shared) {
         return new Partition(
-                change.hasReplicas() ? lists.share(change.getReplicas()) : replicas,
-                change.hasIsr() ? lists.share(change.getIsr()) : isr,
+                change.hasReplicas() ? shared.brokers(change.getReplicas()) : replicas,
+                change.hasIsr() ? shared.brokers(change.getIsr()) : isr,
                 change.hasDirectories()
-                        ? Uuids.fromProtos(change.getDirectories().getIdsList())
+                        ? shared.directories(change.getDirectories().getIdsList())
                         : directories,
                 change.hasLeader() ? change.getLeader() : leader,
                 change.hasLeader() ? leaderEpoch + 1 : leaderEpoch,
                 partitionEpoch + 1,
-                unsettled.after(change, lists));
+                unsettled.after(change, shared));
     }
+
+
+// Written out, since replay calls these for every record, and a record's own are slow until they are fully compiled.
+
+@Override
+public boolean equals(@Nullable Object other) {
+    return other instanceof Partition that && leader == that.leader && leaderEpoch == that.leaderEpoch && partitionEpoch == that.partitionEpoch
+        && replicas.equals(that.replicas) && isr.equals(that.isr) && Objects.equals(directories, that.directories) && Objects.equals(unsettled, that.unsettled);
+}
+
+@Override
+public int hashCode() {
+    return (((replicas.hashCode() * 1009 + isr.hashCode()) * 31 + leader) * 31 + leaderEpoch) * 31 + partitionEpoch;
+}
 }

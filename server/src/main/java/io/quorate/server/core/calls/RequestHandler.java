@@ -1,5 +1,7 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.proto.UnknownFields;
+
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -77,8 +79,7 @@ public final class RequestHandler {
     public void handle(Caller caller, Request request, long nowMs) {
         var call = new Call(caller, request, nowMs);
         Read read = request.getRead();
-        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET || hasUnknownOption(request.getWrite())) {
-            // An option that was ignored could be the one that made the write safe.
+        if (request.getCallCase() == Request.CallCase.CALL_NOT_SET || UnknownFields.inWrite(request.getWrite())) {
             call.fail(
                     Reason.INVALID_REQUEST,
                     "The request is empty, or uses something that this controller does not know. Upgrade the quorum.");
@@ -95,16 +96,6 @@ public final class RequestHandler {
     /** Calls back once the committed state is as fresh as a linearizable read's, or with why it cannot be made so. */
     public void afterReadBarrier(long nowMs, Consumer<@Nullable Failure> then) {
         handle(new ReadBarrier(then), ReadBarrier.REQUEST, nowMs);
-    }
-
-    private static boolean hasUnknownOption(Write write) {
-        FieldDescriptor change =
-                Write.getDescriptor().findFieldByNumber(write.getChangeCase().getNumber());
-        return hasUnknownField(write) || (change != null && hasUnknownField((Message) write.getField(change)));
-    }
-
-    private static boolean hasUnknownField(Message message) {
-        return message.getUnknownFields().getSerializedSize() > 0;
     }
 
     private void enqueue(Call call, long nowMs) {

@@ -1,5 +1,7 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.proto.UnknownFields;
+
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.VoterLists;
 import io.quorate.proto.api.ChangeQuorum;
@@ -25,7 +27,7 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
     static VoterPlan of(Membership present, ChangeQuorum change) {
         SortedMap<Integer, String> before = Roster.addressesOf(present.getVotersList());
         if (change.getAddCount() + change.getRemoveCount() == 0
-                || !change.getUnknownFields().asMap().isEmpty()) {
+                || UnknownFields.in(change)) {
             throw new Refusal(Reason.INVALID_REQUEST, "The change adds and removes nothing, or needs a newer quorum.");
         }
         var wanted = new TreeMap<>(before);
