@@ -24,6 +24,7 @@
     <module>controller</module>
     <module>server</module>
     <module>monitor</module>
+    <module>kafka-bridge</module>
     <module>client</module>
     <module>broker</module>
     <module>cli</module>
@@ -38,6 +39,8 @@
     <grpc.version>1.85.1</grpc.version>
     <!-- What gRPC itself asks for. Its generated code also runs on protobuf 4, and 4's does not run on it. -->
     <protobuf.version>3.25.9</protobuf.version>
+    <!-- The bridge uses classes that are no public API of Kafka's. -->
+    <kafka.version>4.4.0</kafka.version>
     <!-- The optimizing compiler costs a JVM that lives for seconds more than it gains. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
   </properties>
@@ -113,6 +116,11 @@
       <dependency>
         <groupId>io.quorate</groupId>
         <artifactId>quorate-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.quorate</groupId>
+        <artifactId>quorate-kafka-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,6 +26,7 @@ import io.quorate.benchmarks.suites.Voters;
 import io.quorate.benchmarks.work.Cluster;
 import io.quorate.benchmarks.work.ControlPlane;
 import io.quorate.benchmarks.work.FaultLines;
+import io.quorate.benchmarks.work.KafkaLines;
 import io.quorate.benchmarks.work.LoadLines;
 import io.quorate.benchmarks.work.ScaleLines;
 import java.io.IOException;
@@ -63,6 +64,14 @@ record Driver(Contender system, Settings settings, Ledger ledger, Path directory
             case BROKER_FAULT -> {
                 try (var cluster = new QuorateCluster(workspace())) {
                     BrokerFault.measure(cluster, settings, notes);
+                }
+            }
+            case KAFKA_BROKERS -> {
+                try (Cluster cluster = cluster()) {
+                    if (cluster instanceof QuorateCluster quorate) {
+                        quorate.listenForKafka();
+                    }
+                    KafkaLines.measure((ControlPlane) cluster, settings, notes);
                 }
             }
             case SCALE -> {

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds and removes ACLs, all or none. */
 final class AclChanges {
+    private static final int FIRST_VERSION_WITH_RANGES = 32;
+
     private AclChanges() {}
 
     static Decision add(MetadataImage tip, AddAcls request, RandomGenerator random) {
@@ -41,6 +43,9 @@ final class AclChanges {
             String fault = faultOf(acl);
             if (fault != null) {
                 throw new Refusal(Reason.INVALID_REQUEST, fault);
+            }
+            if (BrokerKinds.isOfKafka(tip)) {
+                requireEnforceable(acl, KafkaFeature.METADATA.levelIn(tip));
             }
             if (!tip.acls().ids().containsKey(acl)) {
                 added.add(known(acl));
@@ -84,6 +89,16 @@ final class AclChanges {
                     .setRemoveAcl(RemoveAclRecord.newBuilder().setId(Uuids.toProto(id))));
         }
         return records.decision(Cause.ACLS_REMOVED, changed(removed.keySet()));
+    }
+
+    /** Older brokers of Kafka's compare a host as text, so they would ignore a DENY for a range. */
+    static void requireEnforceable(Acl acl, int metadataVersion) {
+        if (acl.getHost().contains("/") && metadataVersion < FIRST_VERSION_WITH_RANGES) {
+            throw new Refusal(
+                    Reason.UNSUPPORTED_VERSION,
+                    "Kafka's brokers before 4.4 cannot enforce an ACL for the range " + quote(acl.getHost())
+                            + ". Use single addresses, or raise metadata.version.");
+        }
     }
 
     private static void select(Map<Acl, UUID> present, List<AclFilter> filters, Map<Acl, UUID> selected) {

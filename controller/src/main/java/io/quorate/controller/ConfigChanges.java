@@ -7,6 +7,7 @@ import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.Lookups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
+import io.quorate.metadata.StandingRecords;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.proto.api.AlterConfigs;
@@ -40,6 +41,9 @@ final class ConfigChanges {
 
     static Decision decide(MetadataImage tip, AlterConfigs request) {
         ConfigResource resource = known(request.getResource());
+        if (StandingRecords.holdConfigsOf(resource) && !Text.isName(resource.getName())) {
+            throw new Refusal(Reason.INVALID_REQUEST, Text.whyNoName(resource.getName()));
+        }
         ConfigChanges changes = new ConfigChanges(tip, resource, Lookups.configs(tip, resource));
         if (request.hasIfChangedAt()) {
             changes.requireUnchanged(request.getIfChangedAt());
@@ -52,6 +56,9 @@ final class ConfigChanges {
         Records records = new Records();
         changes.addTo(records);
         changes.addConsequences(records);
+        if (StandingRecords.holdConfigsOf(resource)) {
+            records.requireRoomForStanding(tip);
+        }
         return records.decision(Cause.CONFIGS_ALTERED, WriteResult.getDefaultInstance());
     }
 

@@ -3,9 +3,13 @@ package io.quorate.controller;
 import static io.quorate.metadata.Refusal.quote;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
 import io.quorate.metadata.EffectiveConfigs;
+import io.quorate.metadata.Lookups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
+import io.quorate.metadata.StandingRecords;
+import io.quorate.metadata.keys.GroupKeys;
 import io.quorate.metadata.keys.Secrets;
 import io.quorate.metadata.keys.TopicKeys;
 import io.quorate.metadata.keys.ValueRule;
@@ -13,6 +17,7 @@ import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Reason;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +58,22 @@ final class ConfigValues {
     }
 
     private static ValueRule ruleFor(ConfigResource.Type type, String key) {
-        if (key.startsWith(TopicKeys.FREE_PREFIX)) {
-            return ValueRule.ANYTHING;
+        boolean free = key.startsWith(TopicKeys.FREE_PREFIX);
+        return switch (type) {
+            case TOPIC -> free ? ValueRule.ANYTHING : TopicConfigs.ruleFor(key);
+            case GROUP -> ruleAmong(GroupKeys.OF_GROUPS, key);
+            case CLIENT_METRICS -> ruleAmong(GroupKeys.OF_CLIENT_METRICS, key);
+            default -> free ? ValueRule.ANYTHING : ClusterConfigs.ruleFor(key);
+        };
+    }
+
+    private static ValueRule ruleAmong(Map<String, ValueRule> rules, String key) {
+        ValueRule rule = rules.get(key);
+        if (rule == null) {
+            throw invalid(quote(key) + " is not a config of that resource. The nearest is "
+                    + Text.nearest(key, rules.keySet()) + ".");
         }
-        return type == ConfigResource.Type.TOPIC ? TopicConfigs.ruleFor(key) : ClusterConfigs.ruleFor(key);
+        return rule;
     }
 
     private static String editedList(MetadataImage tip, ConfigResource resource, ConfigEdit edit, ValueRule rule) {
@@ -77,6 +94,9 @@ final class ConfigValues {
 
     /** A list is edited as it holds now, even if that is by inheritance or by default. */
     private static @Nullable String present(MetadataImage tip, ConfigResource resource, String key) {
+        if (StandingRecords.holdConfigsOf(resource)) {
+            return Lookups.configs(tip, resource).get(key);
+        }
         String value = EffectiveConfigs.of(tip, resource).get(key);
         TopicKeys.Key known = TopicKeys.inheritedFrom(key);
         return value == null && known != null ? known.builtIn() : value;
@@ -92,9 +112,10 @@ final class ConfigValues {
     }
 
     private static void requireShort(String key, String value) {
-        if (value.length() > Limits.MAX_CONFIG_VALUE_CHARS) {
-            throw invalid("The value of " + quote(key) + " has " + value.length() + " characters. Use at most "
-                    + Limits.MAX_CONFIG_VALUE_CHARS + ".");
+        int bytes = Utf8.encodedLength(value);
+        if (bytes > Limits.MAX_CONFIG_VALUE_BYTES) {
+            throw invalid("The value of " + quote(key) + " has " + bytes + " bytes. Use at most "
+                    + Limits.MAX_CONFIG_VALUE_BYTES + ".");
         }
     }
 

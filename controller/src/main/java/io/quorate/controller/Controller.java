@@ -94,6 +94,11 @@ public final class Controller {
                     sweeps.unregister(tip, write.getUnregisterBroker().getBrokerId());
                 case ADD_ACLS -> AclChanges.add(tip, write.getAddAcls(), random);
                 case REMOVE_ACLS -> AclChanges.remove(tip, write.getRemoveAcls());
+                case ALLOCATE_PRODUCER_IDS -> ProducerIds.allocate(tip, write.getAllocateProducerIds());
+                case ASSIGN_DIRECTORIES -> DirectoryAssignments.decide(tip, write.getAssignDirectories());
+                case ALTER_QUOTAS -> Quotas.decide(tip, write.getAlterQuotas());
+                case ALTER_CREDENTIAL -> Credentials.decide(tip, write.getAlterCredential());
+                case UPDATE_FEATURES -> FeatureUpdates.decide(tip, write.getUpdateFeatures());
                 case CHANGE_NOT_SET ->
                     throw new Refusal(
                             Reason.INVALID_REQUEST,

@@ -1,5 +1,8 @@
 package io.quorate.controller;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
@@ -76,11 +79,44 @@ final class Directories {
                 : broker.logDirectories().isEmpty() || broker.logDirectories().contains(directory);
     }
 
+    /** For a new partition: each broker's only directory, or none at all unless the brokers tell theirs apart. */
+    static List<Uuid> initial(MetadataImage tip, ImmutableIntArray replicas) {
+        return BrokerKinds.isOfKafka(tip)
+                ? replicas.stream()
+                        .mapToObj(id -> Uuids.toProto(onlyOne(tip, id)))
+                        .toList()
+                : List.of();
+    }
+
+    /** A broker with several chooses for itself, and then says which. */
+    private static UUID onlyOne(MetadataImage tip, int brokerId) {
+        Broker broker = tip.broker(brokerId);
+        return broker != null && broker.logDirectories().size() == 1
+                ? broker.logDirectories().get(0)
+                : UNASSIGNED;
+    }
+
     /** The partition's directories, in the order of its new replicas. */
-    static DirectoryIds realigned(Partition partition, ImmutableIntArray replicas) {
+    static DirectoryIds realigned(MetadataImage tip, Partition partition, ImmutableIntArray replicas) {
         DirectoryIds.Builder directories = DirectoryIds.newBuilder();
-        replicas.forEach(id -> directories.addIds(Uuids.toProto(of(partition, id))));
+        replicas.forEach(id -> directories.addIds(
+                Uuids.toProto(partition.replicas().contains(id) ? of(partition, id) : onlyOne(tip, id))));
         return directories.build();
+    }
+
+    /** The partition with that broker's replica in another directory. */
+    static Partition moving(Partition partition, int brokerId, UUID directory) {
+        ImmutableList<UUID> directories = partition.replicas().stream()
+                .mapToObj(id -> id == brokerId ? directory : of(partition, id))
+                .collect(toImmutableList());
+        return new Partition(
+                partition.replicas(),
+                partition.isr(),
+                directories,
+                partition.leader(),
+                partition.leaderEpoch(),
+                partition.partitionEpoch(),
+                partition.unsettled());
     }
 
     private static UUID of(Partition partition, int brokerId) {

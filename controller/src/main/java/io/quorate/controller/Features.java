@@ -2,7 +2,6 @@ package io.quorate.controller;
 
 import static io.quorate.metadata.Refusal.quote;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.protobuf.UnknownFieldSet;
 import io.quorate.metadata.ConfigResources;
 import io.quorate.metadata.FormatLevel;
@@ -22,18 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The feature levels that a cluster runs at, and the brokers that can run with them. */
 final class Features {
-    private static final String METADATA_VERSION = "metadata.version";
-
-    /** Kafka 4.4's defaults, then our own. Kafka's brokers need {@code metadata.version} first. */
-    private static final ImmutableMap<String, Integer> LEVELS = ImmutableMap.<String, Integer>builder()
-            .put(METADATA_VERSION, 33)
-            .put("transaction.version", 2)
-            .put("group.version", 1)
-            .put("share.version", 2)
-            .put("streams.version", 1)
-            .put("eligible.leader.replicas.version", 1)
-            .put(FormatLevel.FEATURE, FormatLevel.FIRST)
-            .buildOrThrow();
+    private static final String METADATA_VERSION = KafkaFeature.METADATA.featureName();
 
     private Features() {}
 
@@ -43,11 +31,20 @@ final class Features {
             return null;
         }
         Records records = new Records();
-        LEVELS.forEach((name, level) -> records.add(MetadataRecord.newBuilder()
-                .setFeatureLevel(FeatureLevelRecord.newBuilder().setName(name).setLevel(level))));
+        for (KafkaFeature feature : KafkaFeature.values()) {
+            if (feature.founding > 0) {
+                records.add(recordFor(feature.featureName(), feature.founding));
+            }
+        }
+        records.add(recordFor(FormatLevel.FEATURE, FormatLevel.FIRST));
         // Every broker must apply the minimum that the controller reckons with, and none a default of its own.
         records.add(ConfigChanges.recordFor(ConfigResources.CLUSTER, TopicKeys.MIN_IN_SYNC, "1"));
         return records.append(Cause.CLUSTER_FOUNDED);
+    }
+
+    static MetadataRecord.Builder recordFor(String name, int level) {
+        return MetadataRecord.newBuilder()
+                .setFeatureLevel(FeatureLevelRecord.newBuilder().setName(name).setLevel(level));
     }
 
     /** A fenced broker counts too, as it may return. One that does not list our feature is never sent our records. */
@@ -61,10 +58,7 @@ final class Features {
             return null;
         }
         Records records = new Records();
-        records.add(MetadataRecord.newBuilder()
-                .setFeatureLevel(FeatureLevelRecord.newBuilder()
-                        .setName(FormatLevel.FEATURE)
-                        .setLevel(level)));
+        records.add(recordFor(FormatLevel.FEATURE, level));
         return records.append(Cause.FORMAT_RAISED);
     }
 
@@ -110,7 +104,7 @@ final class Features {
         tip.features().forEach((name, level) -> {
             FeatureRange range = ranges.getOrDefault(name, FeatureRange.getDefaultInstance());
             // Neither kind of broker need know the other's features.
-            boolean applies = ranges.containsKey(name) || (isKafka && !name.equals(FormatLevel.FEATURE));
+            boolean applies = ranges.containsKey(name) || (isKafka && KafkaFeature.named(name) != null);
             if (applies && (level < range.getMinLevel() || level > range.getMaxLevel())) {
                 throw new Refusal(
                         Reason.UNSUPPORTED_VERSION,

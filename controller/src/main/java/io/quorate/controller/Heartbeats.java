@@ -37,8 +37,8 @@ final class Heartbeats {
 
     Decision decide(MetadataImage tip, Heartbeat heartbeat) {
         Broker broker = Registrations.sender(tip, heartbeat.getBrokerId(), heartbeat.getBrokerEpoch());
-        // A broker that was away has missed changes that nobody waited for it to apply, such as the removal of an ACL.
-        boolean caughtUp = heartbeat.getAppliedOffset() >= Math.max(broker.registeredAt(), sessions.returnedAt(broker));
+        boolean caughtUp =
+                heartbeat.getAppliedOffset() >= Math.max(broker.registeredAt(), missedThrough(broker, heartbeat));
         List<UUID> working = Directories.working(broker, heartbeat);
         boolean lostDirectories = working.size() < broker.logDirectories().size();
         if (lostDirectories && !working.isEmpty()) {
@@ -48,6 +48,14 @@ final class Heartbeats {
         BrokerMove move = nextMove(tip, broker, heartbeat, caughtUp, heartbeat.getWantsFence() || lostDirectories);
         WriteResult result = reply(broker, move, caughtUp);
         return move == null ? new Decision.Unchanged(result) : move.make(tip, broker, result);
+    }
+
+    /**
+     * A broker that was away has missed changes that nobody waited for it to apply, such as the removal of an ACL. One of
+     * Kafka's asks to stay fenced until it hears that it has caught up, which under steady writes it never would.
+     */
+    private long missedThrough(Broker broker, Heartbeat heartbeat) {
+        return broker.isKafka() && heartbeat.getWantsFence() ? -1 : sessions.returnedAt(broker);
     }
 
     private static WriteResult reply(Broker broker, @Nullable BrokerMove move, boolean caughtUp) {

@@ -28,7 +28,9 @@ public final class Limits {
     public static final int MAX_ELECTIONS_PER_WRITE = 1_000;
 
     public static final int MAX_CONFIG_KEY_CHARS = 255;
-    public static final int MAX_CONFIG_VALUE_CHARS = 32_767;
+    /** In UTF-8. Kafka's records hold no more. */
+    public static final int MAX_CONFIG_VALUE_BYTES = 32_767;
+
     public static final int MAX_CONFIG_EDITS_PER_WRITE = 10_000;
     /** Appends and subtractions, whose cost follows the stored value and not the request. */
     public static final int MAX_LIST_EDITS_PER_WRITE = 32;
@@ -42,6 +44,12 @@ public final class Limits {
     public static final int MAX_OPEN_FILTERS_PER_WRITE = 4;
     /** An ACL's name, principal or host. */
     public static final int MAX_ACL_TEXT_CHARS = 512;
+
+    public static final int MAX_LISTENERS_PER_BROKER = 100;
+    /** Of a user, a client, a group or a listener. */
+    public static final int MAX_NAME_CHARS = 512;
+    /** Quotas, credentials, and configs of groups and of client metrics, all together. */
+    public static final int MAX_STANDING_RECORDS = 1_000_000;
 
     private Limits() {}
 

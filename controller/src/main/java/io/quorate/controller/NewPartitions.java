@@ -35,8 +35,10 @@ record NewPartitions(int existing, int count, int factor) {
         for (int i = 0; i < count; i++) {
             ImmutableIntArray replicas = placement != null ? placement.next() : assigned(tip, assignments.get(i));
             records.add(MetadataRecord.newBuilder()
-                    .setPartition(
-                            recordFor(replicas, isActive).setTopicId(wireId).setPartition(existing + i)));
+                    .setPartition(recordFor(replicas, isActive)
+                            .addAllDirectories(Directories.initial(tip, replicas))
+                            .setTopicId(wireId)
+                            .setPartition(existing + i)));
         }
     }
 

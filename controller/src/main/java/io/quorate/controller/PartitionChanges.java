@@ -5,6 +5,7 @@ import static io.quorate.controller.BrokerLists.toProto;
 
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
@@ -52,13 +53,30 @@ final class PartitionChanges {
                 && next.unsettled().equals(old.unsettled())) {
             return false;
         }
-        records.add(MetadataRecord.newBuilder()
-                .setPartitionChange(
-                        difference(old, next).setTopicId(turnTo(topic).wireId()).setPartition(index)));
+        add(topic, index, difference(old, next));
         return true;
     }
 
-    private static PartitionChangeRecord.Builder difference(Partition old, Partition next) {
+    /** Logs that the broker's replica is in that directory. One that comes from a failed directory was made anew, and is empty. */
+    void relocate(Topic topic, int index, Broker broker, UUID directory) {
+        Partition old = topic.partition(index);
+        Partition moved = Directories.moving(old, broker.id(), directory);
+        if (!moved.equals(old)) {
+            PartitionEdit edit = new PartitionEdit(tip, turnTo(topic).rules(), moved);
+            Partition next = (Directories.isOnline(old, broker) ? edit : edit.withoutDataOn(broker.id())).settle();
+            add(
+                    topic,
+                    index,
+                    difference(moved, next).setDirectories(Directories.realigned(tip, moved, next.replicas())));
+        }
+    }
+
+    private void add(Topic topic, int index, PartitionChangeRecord.Builder change) {
+        records.add(MetadataRecord.newBuilder()
+                .setPartitionChange(change.setTopicId(turnTo(topic).wireId()).setPartition(index)));
+    }
+
+    private PartitionChangeRecord.Builder difference(Partition old, Partition next) {
         PartitionChangeRecord.Builder change = PartitionChangeRecord.newBuilder();
         setIfChanged(old.replicas(), next.replicas(), change::setReplicas);
         setIfChanged(old.isr(), next.isr(), change::setIsr);
@@ -70,7 +88,7 @@ final class PartitionChanges {
             change.setLeader(next.leader());
         }
         if (change.hasReplicas() && !old.directories().isEmpty()) {
-            change.setDirectories(Directories.realigned(old, next.replicas()));
+            change.setDirectories(Directories.realigned(tip, old, next.replicas()));
         }
         if (next.lastLeader() != old.lastLeader()) {
             change.setLastLeader(next.lastLeader());

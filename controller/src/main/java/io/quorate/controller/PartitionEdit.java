@@ -38,6 +38,7 @@ final class PartitionEdit {
     private boolean recovering;
     private boolean prefersFirst;
     private boolean mayLoseData;
+    private int emptied = NO_LEADER;
 
     PartitionEdit(MetadataImage tip, TopicRules rules, Partition old) {
         this.tip = tip;
@@ -79,6 +80,14 @@ final class PartitionEdit {
         adding = sorted(minus(target, minus(replicas, adding)));
         removing = sorted(minus(minus(replicas, abandoned), target));
         replicas = union(target, removing);
+        return this;
+    }
+
+    /** That broker's replica is no copy of the partition, whatever it was before. */
+    PartitionEdit withoutDataOn(int brokerId) {
+        emptied = brokerId;
+        eligible = keep(eligible, id -> id != brokerId);
+        lastLeader = lastLeader == brokerId ? NO_LEADER : lastLeader;
         return this;
     }
 
@@ -162,7 +171,7 @@ final class PartitionEdit {
     }
 
     private boolean canServe(int brokerId) {
-        return canServe(tip.broker(brokerId), old);
+        return brokerId != emptied && canServe(tip.broker(brokerId), old);
     }
 
     /** Whether the broker may lead the partition, or be in its ISR. */
@@ -173,6 +182,9 @@ final class PartitionEdit {
     /** An id that was unregistered can only return as another broker, so there is no point in waiting for it. */
     private boolean stillHasItsData(int brokerId) {
         Broker broker = tip.broker(brokerId);
-        return broker != null && broker.sweep() != Sweep.UNCLEAN_RESTART && broker.sweep() != Sweep.UNREGISTRATION;
+        return broker != null
+                && broker.sweep() != Sweep.UNCLEAN_RESTART
+                && broker.sweep() != Sweep.UNREGISTRATION
+                && Directories.isOnline(old, broker);
     }
 }

@@ -31,6 +31,29 @@ final class Records {
         records.add(record);
     }
 
+    /** Adds one of the image's standing records, unless it would change nothing. */
+    void addStanding(MetadataImage tip, MetadataRecord.Builder builder) {
+        if (!tip.standing().agreeWith(builder.build())) {
+            add(builder);
+        }
+    }
+
+    /** Refuses a write that leaves too many of those. */
+    void requireRoomForStanding(MetadataImage tip) {
+        if (!isEmpty()) {
+            Limits.require(
+                    "The cluster would have",
+                    appliedTo(tip).standing().all().size(),
+                    "quotas, credentials and configs of groups",
+                    Limits.MAX_STANDING_RECORDS,
+                    "Remove some first.");
+        }
+    }
+
+    int count() {
+        return records.size();
+    }
+
     boolean isEmpty() {
         return records.isEmpty();
     }

@@ -3,11 +3,15 @@ package io.quorate.controller;
 import static io.quorate.metadata.Refusal.quote;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import com.google.protobuf.UnknownFieldSet;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Refusal;
 import io.quorate.metadata.Uuids;
+import io.quorate.proto.api.BrokerListener;
 import io.quorate.proto.api.BrokerRegistered;
+import io.quorate.proto.api.FeatureRange;
 import io.quorate.proto.api.History;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.RegisterBroker;
@@ -17,6 +21,8 @@ import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.RegisterBrokerRecord;
 import io.quorate.proto.log.Sweep;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -25,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Lets brokers in, one incarnation at a time under each id. */
 final class Registrations {
     private static final int MAX_PORT = 65_535;
+    private static final int SECURITY_PROTOCOLS = 4;
     private static final CharMatcher HOST_CHARS = Text.LETTERS_AND_DIGITS.or(CharMatcher.anyOf(".-_:%"));
 
     private final History history;
@@ -65,16 +72,20 @@ final class Registrations {
             requireGone(old);
         }
         Directories.requireOwn(tip, request.getBrokerId(), directories);
-        long epoch = tip.offset() + 1;
-        Records records = register(
+        Collection<FeatureRange> features = Features.readSupported(tip, request.getFeaturesList());
+        Records records = new Records();
+        BrokerKinds.admit(tip, request, records);
+        long epoch = tip.offset() + 1 + records.count();
+        records.add(recordFor(
                 RegisterBrokerRecord.newBuilder()
                         .setBrokerId(request.getBrokerId())
                         .setBrokerEpoch(epoch)
                         .setIncarnationId(Uuids.toProto(Uuids.fromProto(request.getIncarnationId())))
                         .setFenced(true)
                         .addAllLogDirectories(Uuids.toProtos(directories))
-                        .addAllFeatures(Features.readSupported(tip, request.getFeaturesList())),
-                request);
+                        .addAllFeatures(features)
+                        .addAllListeners(Lists.transform(request.getListenersList(), Registrations::known)),
+                request));
         if (!followsCleanShutdown(old, request, directories) && tip.replicaCount(request.getBrokerId()) > 0) {
             records.add(MetadataRecord.newBuilder()
                     .setBrokerChange(BrokerChangeRecord.newBuilder()
@@ -96,7 +107,7 @@ final class Registrations {
                 && Set.copyOf(directories).equals(Set.copyOf(old.logDirectories()));
     }
 
-    /** Features and directories stay, so that a late repeat cannot bring a failed directory back. */
+    /** Features, listeners and directories stay, so that a late repeat cannot bring a failed directory back. */
     private static Decision amend(Broker broker, RegisterBroker request) {
         if (broker.host().equals(request.getHost())
                 && broker.port() == request.getPort()
@@ -106,15 +117,22 @@ final class Registrations {
         if (broker.beingEvicted()) {
             throw stillLeaving(broker);
         }
-        return register(broker.registration().toBuilder(), request)
-                .decision(Cause.BROKER_REGISTERED, registered(broker.epoch()));
+        Records records = new Records();
+        records.add(recordFor(broker.registration().toBuilder(), request));
+        return records.decision(Cause.BROKER_REGISTERED, registered(broker.epoch()));
     }
 
-    private static Records register(RegisterBrokerRecord.Builder record, RegisterBroker request) {
-        record.setHost(request.getHost()).setPort(request.getPort()).setRack(request.getRack());
-        Records records = new Records();
-        records.add(MetadataRecord.newBuilder().setRegisterBroker(record));
-        return records;
+    private static MetadataRecord.Builder recordFor(RegisterBrokerRecord.Builder record, RegisterBroker request) {
+        return MetadataRecord.newBuilder()
+                .setRegisterBroker(record.setHost(request.getHost())
+                        .setPort(request.getPort())
+                        .setRack(request.getRack()));
+    }
+
+    private static BrokerListener known(BrokerListener listener) {
+        return listener.toBuilder()
+                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                .build();
     }
 
     private static WriteResult registered(long epoch) {
@@ -170,17 +188,38 @@ final class Registrations {
                 && request.getIncarnationId().getLow() == 0) {
             throw invalid("The broker has no incarnation id. Draw a random one each time that its process starts.");
         }
-        if (!Text.isMadeOf(HOST_CHARS, Limits.MAX_HOST_CHARS, request.getHost())) {
-            throw invalid(quote(request.getHost()) + " is not a host. Give a name or an IP address of 1 to "
-                    + Limits.MAX_HOST_CHARS + " characters, with no brackets.");
-        }
-        if (request.getPort() < 1 || request.getPort() > MAX_PORT) {
-            throw invalid("Port " + request.getPort() + " is out of range. Use 1 to " + MAX_PORT + ".");
-        }
+        requireAddress(request.getHost(), request.getPort());
+        requireListeners(request.getListenersList());
         String rack = request.getRack();
         if (!rack.isEmpty() && !Text.isMadeOf(Text.PRINTABLE, Limits.MAX_RACK_CHARS, rack)) {
             throw invalid(quote(rack) + " is not a rack. Use at most " + Limits.MAX_RACK_CHARS
                     + " characters, and no control characters.");
+        }
+    }
+
+    private static void requireListeners(List<BrokerListener> listeners) {
+        Limits.require("The broker has", listeners.size(), "listeners", Limits.MAX_LISTENERS_PER_BROKER, "Use fewer.");
+        Set<String> names = new HashSet<>();
+        for (BrokerListener listener : listeners) {
+            requireAddress(listener.getHost(), listener.getPort());
+            int protocol = listener.getSecurityProtocol();
+            if (!Text.isName(listener.getName())
+                    || !names.add(listener.getName())
+                    || protocol < 0
+                    || protocol >= SECURITY_PROTOCOLS) {
+                throw invalid("Listener " + quote(listener.getName())
+                        + " is malformed or repeated. Give each its own name, and one of Kafka's security protocols.");
+            }
+        }
+    }
+
+    private static void requireAddress(String host, int port) {
+        if (!Text.isMadeOf(HOST_CHARS, Limits.MAX_HOST_CHARS, host)) {
+            throw invalid(quote(host) + " is not a host. Give a name or an IP address of 1 to " + Limits.MAX_HOST_CHARS
+                    + " characters, with no brackets.");
+        }
+        if (port < 1 || port > MAX_PORT) {
+            throw invalid("Port " + port + " is out of range. Use 1 to " + MAX_PORT + ".");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.quorate.controller;
 
 import com.google.common.base.CharMatcher;
+import io.quorate.metadata.Refusal;
 import java.util.Collection;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,6 +21,15 @@ final class Text {
     /** Whether the text has from one to {@code maxChars} characters, all of them allowed. */
     static boolean isMadeOf(CharMatcher allowed, int maxChars, String text) {
         return !text.isEmpty() && text.length() <= maxChars && allowed.matchesAllOf(text);
+    }
+
+    static boolean isName(String text) {
+        return isMadeOf(PRINTABLE, Limits.MAX_NAME_CHARS, text);
+    }
+
+    static String whyNoName(String text) {
+        return Refusal.quote(text) + " is not a name. Use 1 to " + Limits.MAX_NAME_CHARS
+                + " characters, and no control characters.";
     }
 
     /** The first of the candidates that takes the fewest edits to reach from the text's beginning. */

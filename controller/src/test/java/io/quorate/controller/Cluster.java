@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.ImmutableIntArray;
+import com.google.protobuf.TextFormat;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
@@ -161,6 +162,41 @@ final class Cluster {
                 .setIncarnationId(Uuids.toProto(Uuids.random(random)))
                 .setHost("host-" + id)
                 .setPort(9092);
+    }
+
+    /** One of Kafka's, of the release that has that {@code metadata.version}, with that many log directories. */
+    RegisterBroker.Builder kafkaRegistration(int id, int metadataVersion, int directories) {
+        RegisterBroker.Builder request = registration(id);
+        request.addListenersBuilder()
+                .setName("PLAINTEXT")
+                .setHost(request.getHost())
+                .setPort(request.getPort());
+        for (KafkaFeature feature : KafkaFeature.values()) {
+            request.addFeaturesBuilder()
+                    .setName(feature.featureName())
+                    .setMaxLevel(feature == KafkaFeature.METADATA ? metadataVersion : feature.highest());
+        }
+        IntStream.range(0, directories).forEach(disk -> request.addLogDirectories(directory(id, disk)));
+        return request;
+    }
+
+    static Uuid directory(int brokerId, int disk) {
+        return Uuid.newBuilder().setHigh(brokerId).setLow(disk).build();
+    }
+
+    Cluster startKafka(int id, int metadataVersion, int directories) {
+        resultOf(register(kafkaRegistration(id, metadataVersion, directories)));
+        bringBack(id);
+        return this;
+    }
+
+    /** A write in protobuf's text format. */
+    Decision write(String text) {
+        try {
+            return write(TextFormat.parse(text, Write.class).toBuilder());
+        } catch (TextFormat.ParseException e) {
+            throw new AssertionError(text, e);
+        }
     }
 
     Decision register(RegisterBroker.Builder request) {

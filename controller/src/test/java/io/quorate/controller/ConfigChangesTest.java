@@ -169,7 +169,7 @@ class ConfigChangesTest {
 
     @Test
     void o1AWriteTooLargeToLogIsRefused() {
-        String longest = "v".repeat(Limits.MAX_CONFIG_VALUE_CHARS);
+        String longest = "v".repeat(Limits.MAX_CONFIG_VALUE_BYTES);
 
         assertRefused(
                 cluster.configure(CLUSTER, edits(Limits.MAX_CONFIG_EDITS_PER_WRITE + 1, "v")), Reason.POLICY_VIOLATION);
@@ -197,7 +197,7 @@ class ConfigChangesTest {
 
     @Test
     void aListEditMustGiveAValidList() {
-        cluster.configure(TOPIC, "app.long=" + "v".repeat(Limits.MAX_CONFIG_VALUE_CHARS));
+        cluster.configure(TOPIC, "app.long=" + "v".repeat(Limits.MAX_CONFIG_VALUE_BYTES));
 
         for (String edit : List.of("retention.ms=1", "cleanup.policy=keep", "cleanup.policy", "app.long=w")) {
             assertRefused(editList(TOPIC, ConfigEdit.Operation.APPEND, edit), Reason.INVALID_CONFIG);

@@ -32,7 +32,7 @@ class ControllerTest {
         assertThat(cluster.log).extracting(Batch::getCause).containsExactly(Cause.CLUSTER_FOUNDED);
         assertThat(cluster.log.get(0).getRecords(0).getFeatureLevel().getName()).isEqualTo("metadata.version");
         assertThat(cluster.tip.features())
-                .containsEntry("metadata.version", 33)
+                .containsEntry("metadata.version", 25)
                 .containsEntry("quorate.version", 1)
                 .containsEntry("eligible.leader.replicas.version", 1);
         assertThat(cluster.tip.clusterConfigs()).containsExactly(entry("min.insync.replicas", "1"));

@@ -160,7 +160,7 @@ class RegistrationsTest {
         assertRefused(cluster.register(supporting(name -> true, 9, 0)), Reason.INVALID_REGISTRATION);
         assertRefused(
                 cluster.register(supporting(name -> !name.equals("group.version"), 0, 99)), Reason.UNSUPPORTED_VERSION);
-        assertRefused(cluster.register(supporting(name -> true, 0, 32)), Reason.UNSUPPORTED_VERSION);
+        assertRefused(cluster.register(supporting(name -> true, 0, 24)), Reason.UNSUPPORTED_VERSION);
         assertRefused(cluster.register(supporting(name -> true, 2, 99)), Reason.UNSUPPORTED_VERSION);
 
         RegisterBroker.Builder ofKafka = supporting(name -> !name.equals("quorate.version"), 0, 99);

@@ -75,6 +75,23 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheBridgeUsesKafkaAndNothingOfItsControllerOrRaft() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.quorate.kafka..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
+                .check(PRODUCT);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka.controller..", "org.apache.kafka.raft..", "org.apache.kafka.image..")
+                .check(PRODUCT);
+    }
+
+    @Test
     void packagesHaveNoCycles() {
         slices().matching("io.quorate.(**)").should().beFreeOfCycles().check(PRODUCT);
     }

@@ -20,6 +20,9 @@ public final class Backups {
     /** The same for leader and partition epochs. They have 31 bits, which is room for about 200 restores. */
     public static final int EPOCH_MARGIN = 10_000_000;
 
+    /** The same for producer ids. */
+    public static final long PRODUCER_ID_MARGIN = 1_000_000_000_000L;
+
     /** Leaves the restored cluster a margin's worth of epochs to use. */
     private static final int MAX_RESTORED_EPOCH = Integer.MAX_VALUE - EPOCH_MARGIN;
 
@@ -48,8 +51,13 @@ public final class Backups {
      */
     public static MetadataImage movedAhead(Backup backup, int margins) {
         long offset = Math.addExact(backup.getOffset(), margins * OFFSET_MARGIN);
+        long nextProducerId = image(backup).standing().producerIds().getNextProducerId() + margins * PRODUCER_ID_MARGIN;
         return load(backup, chunk -> {
             ImageChunk.Builder moved = chunk.toBuilder();
+            if (chunk.getLast() && margins > 0) {
+                // Also if the backup has none: the first may have been given out after it.
+                moved.addStandingBuilder().getProducerIdsBuilder().setNextProducerId(nextProducerId);
+            }
             if (chunk.hasPosition()) {
                 // The new quorum counts its terms from the start.
                 moved.getPositionBuilder().setOffset(offset).setTerm(0);

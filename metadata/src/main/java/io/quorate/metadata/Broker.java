@@ -82,6 +82,11 @@ public final class Broker {
         return address;
     }
 
+    /** Whether it is one of Apache Kafka's. */
+    public boolean isKafka() {
+        return registration().getListenersCount() > 0;
+    }
+
     /** Empty if it has none. */
     public String rack() {
         return registration().getRack();

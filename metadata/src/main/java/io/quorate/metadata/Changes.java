@@ -106,7 +106,15 @@ public final class Changes {
             case REMOVE_ACL ->
                 aclChanged(
                         Change.Type.ACL_REMOVED, before, record.getRemoveAcl().getId());
-            case NO_OP, MARKER, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
+            case PRODUCER_IDS,
+                    QUOTA,
+                    CREDENTIAL,
+                    KAFKA_VOTERS,
+                    NO_OP,
+                    MARKER,
+                    FEATURE_LEVEL,
+                    CONFIG_SWEEP,
+                    RECORD_NOT_SET -> {}
         }
     }
 
@@ -179,7 +187,9 @@ public final class Changes {
         Map<String, String> values = switch (resource.getType()) {
             case TOPIC -> configsOfLastingTopic(resource.getName());
             case BROKER -> after.brokerConfigs(Integer.parseInt(resource.getName()));
-            default -> after.clusterConfigs();
+            case CLUSTER -> after.clusterConfigs();
+            // Standing records are for Kafka's brokers, and watches leave them out.
+            default -> null;
         };
         if (values != null && configs.add(new ConfigKey(resource, key))) {
             add(Infos.configChange(resource, key, values.get(key)));

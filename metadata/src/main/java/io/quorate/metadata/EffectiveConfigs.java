@@ -73,7 +73,9 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
             case TOPIC -> new EffectiveConfigs(layerOf(Lookups.topic(image, resource.getName())), clusterLayer(image));
             case BROKER ->
                 new EffectiveConfigs(brokerLayer(image, Integer.parseInt(resource.getName())), clusterLayer(image));
-            default -> new EffectiveConfigs(clusterLayer(image));
+            case CLUSTER -> new EffectiveConfigs(clusterLayer(image));
+            // Their defaults are the brokers' own.
+            default -> new EffectiveConfigs();
         };
     }
 
@@ -90,7 +92,7 @@ public final class EffectiveConfigs extends AbstractMap<String, String> {
     }
 
     private boolean isForTopic() {
-        return layers.get(0).source() == EffectiveConfig.Source.TOPIC;
+        return !layers.isEmpty() && layers.get(0).source() == EffectiveConfig.Source.TOPIC;
     }
 
     private @Nullable Found find(String name) {

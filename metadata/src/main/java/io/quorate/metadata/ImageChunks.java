@@ -12,6 +12,7 @@ import io.quorate.proto.log.DirectoryIds;
 import io.quorate.proto.log.FeatureLevelRecord;
 import io.quorate.proto.log.ImageChunk;
 import io.quorate.proto.log.ImagePosition;
+import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.TopicSlice;
 import io.quorate.proto.log.UnsettledPartition;
 import java.util.HashMap;
@@ -35,7 +36,8 @@ public final class ImageChunks {
                 configItems(ConfigResources.CLUSTER, image.clusterConfigs()),
                 brokerConfigs,
                 TopicsPart.topicItems(image.topics()),
-                Part.items(image.acls().ids().entrySet(), Chunk::addAcl)));
+                Part.items(image.acls().ids().entrySet(), Chunk::addAcl),
+                Part.items(image.standing().all(), Chunk::addStanding)));
         return Part.pack(index -> new Chunk(index, image), content);
     }
 
@@ -82,6 +84,10 @@ public final class ImageChunks {
                     .setId(Uuids.toProto(acl.getValue()))
                     .setAcl(acl.getKey())
                     .build()));
+        }
+
+        void addStanding(MetadataRecord record) {
+            chunk.addStanding(counted(record));
         }
 
         void addConfig(ConfigResource resource, Map.Entry<String, String> config) {

@@ -35,6 +35,7 @@ final class ImageEditor {
     PersistentMap<String, String> clusterConfigs;
     PersistentMap<Integer, PersistentMap<String, String>> brokerConfigs;
     Acls acls;
+    StandingRecords standing;
     long configSweepAt;
     BrokerLoads loads;
 
@@ -71,6 +72,7 @@ final class ImageEditor {
         clusterConfigs = NO_CONFIGS;
         brokerConfigs = PersistentMap.sorted();
         acls = Acls.EMPTY;
+        standing = StandingRecords.EMPTY;
         configSweepAt = -1;
         loads = new BrokerLoads();
     }
@@ -88,6 +90,7 @@ final class ImageEditor {
         clusterConfigs = base.clusterConfigs;
         brokerConfigs = base.brokerConfigs;
         acls = base.acls();
+        standing = base.standing();
         configSweepAt = base.configSweepAt();
         loads = base.loads;
     }
@@ -104,7 +107,8 @@ final class ImageEditor {
             case PARTITION -> addPartition(record.getPartition());
             case PARTITION_CHANGE -> changePartition(record.getPartitionChange());
             case REMOVE_TOPIC -> removeTopic(record.getRemoveTopic().getTopicId());
-            case CONFIG -> setConfig(record.getConfig());
+            case CONFIG -> setConfig(record);
+            case PRODUCER_IDS, QUOTA, CREDENTIAL, KAFKA_VOTERS -> standing = standing.after(record);
             case CONFIG_SWEEP -> configSweepAt = record.getConfigSweep().getUnderWay() ? offset : -1;
             case ACL -> addAcl(record.getAcl());
             case REMOVE_ACL ->
@@ -189,8 +193,13 @@ final class ImageEditor {
         ownLoads().add(after);
     }
 
-    private void setConfig(ConfigRecord record) {
-        setConfig(record.getResource(), record.getKey(), record.hasValue() ? record.getValue() : null);
+    private void setConfig(MetadataRecord record) {
+        ConfigRecord config = record.getConfig();
+        if (StandingRecords.holdConfigsOf(config.getResource())) {
+            standing = standing.after(record);
+        } else {
+            setConfig(config.getResource(), config.getKey(), config.hasValue() ? config.getValue() : null);
+        }
     }
 
     void setConfig(ConfigResource resource, String key, @Nullable String value) {
@@ -198,7 +207,7 @@ final class ImageEditor {
             case CLUSTER -> clusterConfigs = clusterConfigs.withOrWithout(key, value);
             case BROKER -> setBrokerConfig(Integer.parseInt(resource.getName()), key, value);
             case TOPIC -> setTopicConfig(resource.getName(), key, value, offset);
-            case TYPE_UNSPECIFIED, UNRECOGNIZED ->
+            case GROUP, CLIENT_METRICS, TYPE_UNSPECIFIED, UNRECOGNIZED ->
                 throw new VerifyException(
                         "configs of resource type " + resource.getTypeValue() + " need a newer Quorate");
         }

@@ -51,6 +51,7 @@ public final class ImageLoader {
         chunk.getFeaturesList().forEach(image::setFeature);
         chunk.getBrokersList().forEach(state -> image.putBroker(new Broker(state)));
         chunk.getAclsList().forEach(image::addAcl);
+        chunk.getStandingList().forEach(image::replay);
         for (ConfigSlice slice : chunk.getConfigsList()) {
             for (ConfigEntry config : slice.getEntriesList()) {
                 image.setConfig(slice.getResource(), config.getKey(), config.getValue());

@@ -47,6 +47,7 @@ public final class Lookups {
             case TOPIC -> topic(image, resource.getName()).configs();
             case BROKER -> image.brokerConfigs(brokerId(image, resource.getName()));
             case CLUSTER -> clusterConfigs(image, resource.getName());
+            case GROUP, CLIENT_METRICS -> image.standing().configs(resource);
             case TYPE_UNSPECIFIED, UNRECOGNIZED ->
                 throw new Refusal(
                         Reason.INVALID_REQUEST,

@@ -63,7 +63,15 @@ public final class MetadataDelta {
                 case REMOVE_TOPIC -> delta.compareTopic(record.getRemoveTopic().getTopicId());
                 case CONFIG -> delta.noteConfig(record.getConfig().getResource());
                 case ACL, REMOVE_ACL -> delta.aclsChanged = true;
-                case NO_OP, MARKER, FEATURE_LEVEL, CONFIG_SWEEP, RECORD_NOT_SET -> {}
+                case PRODUCER_IDS,
+                        QUOTA,
+                        CREDENTIAL,
+                        KAFKA_VOTERS,
+                        NO_OP,
+                        MARKER,
+                        FEATURE_LEVEL,
+                        CONFIG_SWEEP,
+                        RECORD_NOT_SET -> {}
             }
         }
         return delta;

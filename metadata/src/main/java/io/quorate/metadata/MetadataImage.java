@@ -8,6 +8,7 @@ import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.log.Batch;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public final class MetadataImage {
     final PersistentMap<String, String> clusterConfigs;
     final PersistentMap<Integer, PersistentMap<String, String>> brokerConfigs;
     private final Acls acls;
+    private final StandingRecords standing;
     private final long configSweepAt;
 
     // These two follow from the rest, or only save memory, so they take no part in equality.
@@ -44,6 +46,7 @@ public final class MetadataImage {
         clusterConfigs = editor.clusterConfigs;
         brokerConfigs = editor.brokerConfigs;
         acls = editor.acls;
+        standing = editor.standing;
         configSweepAt = editor.configSweepAt;
         loads = editor.loads;
         shared = editor.shared;
@@ -176,8 +179,17 @@ public final class MetadataImage {
         return configs == null ? ImmutableMap.of() : configs;
     }
 
+    /** The ids that have configs of their own, registered or not, in order. */
+    public Set<Integer> configuredBrokers() {
+        return brokerConfigs.keySet();
+    }
+
     public Acls acls() {
         return acls;
+    }
+
+    public StandingRecords standing() {
+        return standing;
     }
 
     /** While partitions are being brought into line with the cluster's configs, the offset of the change. Else -1. */
@@ -196,6 +208,7 @@ public final class MetadataImage {
                 && clusterConfigs.equals(that.clusterConfigs)
                 && brokerConfigs.equals(that.brokerConfigs)
                 && acls.equals(that.acls)
+                && standing.equals(that.standing)
                 && configSweepAt == that.configSweepAt
                 && topics.byId().equals(that.topics.byId());
     }

@@ -1,15 +1,14 @@
 package io.quorate.metadata;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.proto.log.PartitionChangeRecord;
 import io.quorate.proto.log.PartitionRecord;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's replicas and leadership.
@@ -42,10 +41,14 @@ public record Partition(
                 new Unsettled(ImmutableIntArray.of(), ImmutableIntArray.of(), ImmutableIntArray.of(), NO_LEADER, false);
 
         private Unsettled after(PartitionChangeRecord change, SharedValues shared) {
-            if (!change.hasEligible() && !change.hasAdding() && !change.hasRemoving() && !change.hasLastLeader() && !change.hasRecovering()) {
-return this;
-}
-Unsettled next = new Unsettled(
+            if (!change.hasEligible()
+                    && !change.hasAdding()
+                    && !change.hasRemoving()
+                    && !change.hasLastLeader()
+                    && !change.hasRecovering()) {
+                return this;
+            }
+            Unsettled next = new Unsettled(
                     change.hasEligible() ? shared.brokers(change.getEligible()) : eligible,
                     change.hasAdding() ? shared.brokers(change.getAdding()) : adding,
                     change.hasRemoving() ? shared.brokers(change.getRemoving()) : removing,
@@ -130,17 +133,23 @@ Unsettled next = new Unsettled(
                 unsettled.after(change, shared));
     }
 
+    // Written out, since replay calls these for every record, and a record's own are slow until they are fully
+    // compiled.
 
-// Written out, since replay calls these for every record, and a record's own are slow until they are fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Partition that
+                && leader == that.leader
+                && leaderEpoch == that.leaderEpoch
+                && partitionEpoch == that.partitionEpoch
+                && replicas.equals(that.replicas)
+                && isr.equals(that.isr)
+                && Objects.equals(directories, that.directories)
+                && Objects.equals(unsettled, that.unsettled);
+    }
 
-@Override
-public boolean equals(@Nullable Object other) {
-    return other instanceof Partition that && leader == that.leader && leaderEpoch == that.leaderEpoch && partitionEpoch == that.partitionEpoch
-        && replicas.equals(that.replicas) && isr.equals(that.isr) && Objects.equals(directories, that.directories) && Objects.equals(unsettled, that.unsettled);
-}
-
-@Override
-public int hashCode() {
-    return (((replicas.hashCode() * 1009 + isr.hashCode()) * 31 + leader) * 31 + leaderEpoch) * 31 + partitionEpoch;
-}
+    @Override
+    public int hashCode() {
+        return (((replicas.hashCode() * 1009 + isr.hashCode()) * 31 + leader) * 31 + leaderEpoch) * 31 + partitionEpoch;
+    }
 }

@@ -2,8 +2,8 @@ package io.quorate.metadata;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.ImmutableIntArray;
-import io.quorate.proto.log.BrokerIds;
 import io.quorate.proto.api.Uuid;
+import io.quorate.proto.log.BrokerIds;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.IntUnaryOperator;

@@ -26,7 +26,8 @@ public final class FailureStatus {
     private static Status.Code codeOf(Reason reason) {
         return switch (reason) {
             case AUTHENTICATION_FAILED -> Status.Code.UNAUTHENTICATED;
-            case CLUSTER_AUTHORIZATION_FAILED, TOPIC_AUTHORIZATION_FAILED -> Status.Code.PERMISSION_DENIED;
+            case CLUSTER_AUTHORIZATION_FAILED, TOPIC_AUTHORIZATION_FAILED, GROUP_AUTHORIZATION_FAILED ->
+                Status.Code.PERMISSION_DENIED;
             case QUORUM_UNAVAILABLE, VOTER_CATCHING_UP -> Status.Code.UNAVAILABLE;
             case BUSY -> Status.Code.RESOURCE_EXHAUSTED;
             case OUTCOME_UNKNOWN, OUTCOME_FORGOTTEN -> Status.Code.UNKNOWN;
@@ -35,8 +36,11 @@ public final class FailureStatus {
             case OFFSET_OUT_OF_RANGE -> Status.Code.OUT_OF_RANGE;
             case TOPIC_ALREADY_EXISTS -> Status.Code.ALREADY_EXISTS;
             case TOPIC_CHANGED, QUORUM_CHANGED -> Status.Code.ABORTED;
-            case UNKNOWN_TOPIC_OR_PARTITION, UNKNOWN_TOPIC_ID, BROKER_ID_NOT_REGISTERED, VOTER_NOT_FOUND ->
-                Status.Code.NOT_FOUND;
+            case UNKNOWN_TOPIC_OR_PARTITION,
+                    UNKNOWN_TOPIC_ID,
+                    BROKER_ID_NOT_REGISTERED,
+                    VOTER_NOT_FOUND,
+                    RESOURCE_NOT_FOUND -> Status.Code.NOT_FOUND;
             default ->
                 reason.name().startsWith("INVALID_") || reason == Reason.POLICY_VIOLATION
                         ? Status.Code.INVALID_ARGUMENT

@@ -19,19 +19,24 @@ public final class UnknownFields {
     /** Protobuf's reflection would do, but its first use holds up a new leader's first write. */
     private static Message changeOf(Write write) {
         return switch (write.getChangeCase()) {
-case CREATE_TOPIC -> write.getCreateTopic();
-case DELETE_TOPIC -> write.getDeleteTopic();
-case ALTER_CONFIGS -> write.getAlterConfigs();
-case REGISTER_BROKER -> write.getRegisterBroker();
-case HEARTBEAT -> write.getHeartbeat();
-case ALTER_ISR -> write.getAlterIsr();
-case ADD_PARTITIONS -> write.getAddPartitions();
-case REASSIGN_PARTITION -> write.getReassignPartition();
-case ELECT_LEADERS -> write.getElectLeaders();
-case UNREGISTER_BROKER -> write.getUnregisterBroker();
-case ADD_ACLS -> write.getAddAcls();
-case REMOVE_ACLS -> write.getRemoveAcls();
-case CHANGE_NOT_SET -> write;
+            case CREATE_TOPIC -> write.getCreateTopic();
+            case DELETE_TOPIC -> write.getDeleteTopic();
+            case ALTER_CONFIGS -> write.getAlterConfigs();
+            case REGISTER_BROKER -> write.getRegisterBroker();
+            case HEARTBEAT -> write.getHeartbeat();
+            case ALTER_ISR -> write.getAlterIsr();
+            case ADD_PARTITIONS -> write.getAddPartitions();
+            case REASSIGN_PARTITION -> write.getReassignPartition();
+            case ELECT_LEADERS -> write.getElectLeaders();
+            case UNREGISTER_BROKER -> write.getUnregisterBroker();
+            case ADD_ACLS -> write.getAddAcls();
+            case REMOVE_ACLS -> write.getRemoveAcls();
+            case ALLOCATE_PRODUCER_IDS -> write.getAllocateProducerIds();
+            case ASSIGN_DIRECTORIES -> write.getAssignDirectories();
+            case ALTER_QUOTAS -> write.getAlterQuotas();
+            case ALTER_CREDENTIAL -> write.getAlterCredential();
+            case UPDATE_FEATURES -> write.getUpdateFeatures();
+            case CHANGE_NOT_SET -> write;
         };
     }
 }

@@ -8,6 +8,7 @@ import io.quorate.log.RocksStore;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.store.StoredState;
 import io.quorate.server.core.Disk;
+import io.quorate.server.core.LocalFront;
 import io.quorate.server.core.Node;
 import io.quorate.server.core.observe.Observer;
 import io.quorate.server.core.observe.Vitals;
@@ -41,6 +42,7 @@ public final class QuorateServer implements AutoCloseable {
             checkBelongs(settings, store.recovered());
             node = new Node(
                     settings.node().with(store.wasRepaired() ? charter.afterRepair() : charter),
+                    settings.kafka(),
                     loop.environment(settings.tls()),
                     new Disk(store, logWriter, snapshotWorker));
             var others = List.of(
@@ -90,6 +92,11 @@ public final class QuorateServer implements AutoCloseable {
     private static ExecutorService worker(String name) {
         return Executors.newSingleThreadExecutor(
                 new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+    }
+
+    /** For a front of another protocol, such as Kafka's. */
+    public LocalFront front() {
+        return node.front();
     }
 
     /** Has the observer told of this node's work from now on, in place of any other. */

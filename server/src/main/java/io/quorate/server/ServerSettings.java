@@ -11,6 +11,7 @@ import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
 import io.quorate.raft.state.Timing;
 import io.quorate.raft.state.Voters;
+import io.quorate.server.core.KafkaListener;
 import io.quorate.server.core.NodeSettings;
 import io.quorate.server.core.calls.CallLimits;
 import io.quorate.server.core.state.Retention;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** How to run a controller. */
 public final class ServerSettings {
     private static final Pattern CLUSTER_ID = Pattern.compile("[A-Za-z0-9._-]{0,128}");
+    private static final Pattern LISTENER_NAME = Pattern.compile("[A-Z0-9_-]{1,128}");
     private static final Duration MIN_TIMEOUT = Duration.ofMillis(100);
     private static final Duration MAX_TIMEOUT = Duration.ofHours(1);
     private static final long MIN_RETENTION_BYTES = 64 << 10;
@@ -44,6 +47,8 @@ public final class ServerSettings {
     private final boolean insecure;
     private final @Nullable Tls tls;
     private final NodeSettings node;
+    private final @Nullable Address kafkaListen;
+    private final @Nullable KafkaListener kafka;
 
     private ServerSettings(Builder builder, Charter charter, Address listen) {
         this.nodeId = builder.nodeId;
@@ -51,6 +56,14 @@ public final class ServerSettings {
         this.listen = listen;
         this.insecure = builder.insecure;
         this.tls = builder.tls;
+        this.kafkaListen = builder.kafkaListen;
+        this.kafka = kafkaListen == null
+                ? null
+                : new KafkaListener(
+                        builder.kafkaListenerName,
+                        kafkaListen.isWildcard()
+                                ? new Address(Address.parse(charter.address()).host(), kafkaListen.port())
+                                : kafkaListen);
         long sessionMs = builder.sessionTimeout.toMillis();
         this.node = new NodeSettings(
                 charter,
@@ -87,12 +100,21 @@ public final class ServerSettings {
         return listen;
     }
 
+    /** Where a bridge is to listen for Kafka's brokers, or null. */
+    public @Nullable Address kafkaListen() {
+        return kafkaListen;
+    }
+
     @Nullable
-    Tls tls() {
+    KafkaListener kafka() {
+        return kafka;
+    }
+
+    public @Nullable Tls tls() {
         return tls;
     }
 
-    boolean insecure() {
+    public boolean insecure() {
         return insecure;
     }
 
@@ -107,6 +129,8 @@ public final class ServerSettings {
         private final Path dataDir;
         private @Nullable Address listen;
         private @Nullable Address advertised;
+        private @Nullable Address kafkaListen;
+        private String kafkaListenerName = "CONTROLLER";
         private String clusterId = "";
         private Duration verifyInterval = Duration.ofMinutes(5);
         private Duration electionTimeout = Duration.ofMillis(400);
@@ -132,6 +156,19 @@ public final class ServerSettings {
         /** Where the others reach a node that joins, if not where it listens. */
         public Builder advertise(Address advertised) {
             this.advertised = advertised;
+            return this;
+        }
+
+        /** Where a bridge listens for Kafka's brokers. They are told a wildcard's port, with this node's own host. */
+        public Builder kafkaListen(Address kafkaListen) {
+            this.kafkaListen = kafkaListen;
+            return this;
+        }
+
+        /** What Kafka's brokers have as {@code controller.listener.names}. */
+        public Builder kafkaListenerName(String name) {
+            // As Kafka reads it.
+            this.kafkaListenerName = name.toUpperCase(Locale.ROOT);
             return this;
         }
 
@@ -195,6 +232,9 @@ public final class ServerSettings {
             checkArgument(
                     CLUSTER_ID.matcher(clusterId).matches(),
                     "A cluster id has at most 128 letters, digits, '.', '_' and '-'.");
+            checkArgument(
+                    LISTENER_NAME.matcher(kafkaListenerName).matches(),
+                    "A listener's name has 1 to 128 letters, digits, '_' and '-'.");
             checkTimeout("election timeout", electionTimeout);
             checkTimeout("session timeout", sessionTimeout);
             checkArgument(logRetention.compareTo(MIN_TIMEOUT) >= 0, "The log retention must be at least 100ms.");

@@ -44,9 +44,6 @@ public final class KraftCluster extends ControlPlane {
 
     public KraftCluster(Workspace workspace, boolean zeroLinger) throws Exception {
         super(workspace, 3);
-        String voters = IntStream.range(0, 3)
-                .mapToObj(node -> (FIRST_ID + node) + "@" + addresses.get(node))
-                .collect(Collectors.joining(","));
         var formatting = new ArrayList<Child>();
         for (int node = 0; node < 3; node++) {
             Files.write(
@@ -54,7 +51,7 @@ public final class KraftCluster extends ControlPlane {
                     List.of(
                             "process.roles=controller",
                             "node.id=" + (FIRST_ID + node),
-                            "controller.quorum.voters=" + voters,
+                            "controller.quorum.voters=" + kafkaVoters(),
                             "controller.listener.names=CONTROLLER",
                             "listeners=CONTROLLER://" + addresses.get(node),
                             "log.dirs=" + workspace.data("log-" + node),
@@ -72,6 +69,18 @@ public final class KraftCluster extends ControlPlane {
         for (Child tool : formatting) {
             verify(tool.awaitExit() == 0, "Kafka could not format its storage. See format.log.");
         }
+    }
+
+    @Override
+    public String clusterId() {
+        return clusterId;
+    }
+
+    @Override
+    public String kafkaVoters() {
+        return IntStream.range(0, 3)
+                .mapToObj(node -> (FIRST_ID + node) + "@" + addresses.get(node))
+                .collect(Collectors.joining(","));
     }
 
     private String config(int node) {

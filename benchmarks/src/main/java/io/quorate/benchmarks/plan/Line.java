@@ -6,8 +6,10 @@ import static io.quorate.benchmarks.plan.Peers.KRAFT;
 import static io.quorate.benchmarks.plan.Peers.NONE;
 import static io.quorate.benchmarks.plan.Peers.SERVERS;
 import static io.quorate.benchmarks.plan.Peers.STORES;
+import static io.quorate.benchmarks.plan.Peers.ZERO_LINGER;
 import static io.quorate.benchmarks.plan.Session.BROKER_FAULT;
 import static io.quorate.benchmarks.plan.Session.FAULTS;
+import static io.quorate.benchmarks.plan.Session.KAFKA_BROKERS;
 import static io.quorate.benchmarks.plan.Session.LIBRARY;
 import static io.quorate.benchmarks.plan.Session.LOAD;
 import static io.quorate.benchmarks.plan.Session.SCALE;
@@ -32,11 +34,14 @@ public enum Line {
     FREEZE("Leader frozen", "ms", FAULTS, atMost(0.5, SERVERS)),
     TERMINATE("Leader stopped with SIGTERM", "ms", FAULTS, atMost(0.2, KRAFT), SERVERS),
     BROKER_KILL("Broker killed, until other caches show new leaders", "ms", BROKER_FAULT, atMost(1000, NONE)),
-    CREATE("Create the partitions (100 a topic, RF 3)", "s", SCALE, atMost(0.1, KRAFT)),
-    HEAP("Live heap of a controller with them", "MiB", SCALE, atMost(0.15, KRAFT)),
-    FENCE("Fence one of six brokers (half of them change)", "s", SCALE, atMost(0.05, KRAFT)),
-    RESTART("Restart all three with them, until the next write", "s", SCALE, atMost(0.125, KRAFT)),
-    COLD_START("Cold start of three, until the first write", "s", FAULTS, atMost(0.5, KRAFT), SERVERS);
+    CREATE("Create the partitions (100 a topic, RF 3)", "s", SCALE, atMost(0.1, ZERO_LINGER)),
+    HEAP("Live heap of a controller with them", "MiB", SCALE, atMost(0.15, ZERO_LINGER)),
+    FENCE("Fence one of six brokers (half of them change)", "s", SCALE, atMost(0.05, ZERO_LINGER)),
+    RESTART("Restart all three with them, until the next write", "s", SCALE, atMost(0.125, ZERO_LINGER)),
+    COLD_START("Cold start of three, until the first write", "s", FAULTS, atMost(0.5, KRAFT), SERVERS),
+    FIRST_MESSAGE(
+            "Kafka's brokers: create a topic, until its first message, p50", "ms", KAFKA_BROKERS, atMost(1, KRAFT)),
+    FIRST_MESSAGE_AFTER_KILL("The same across a killed leader", "ms", KAFKA_BROKERS, atMost(1, KRAFT));
 
     private final String title;
     private final String unit;

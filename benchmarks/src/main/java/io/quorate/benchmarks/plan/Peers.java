@@ -6,6 +6,8 @@ import com.google.common.collect.ImmutableList;
 enum Peers {
     NONE(),
     KRAFT(Contender.KRAFT, Contender.KRAFT_ZERO_LINGER),
+    /** Where a run takes minutes, and the linger could only add to them. */
+    ZERO_LINGER(Contender.KRAFT_ZERO_LINGER),
     STORES(Contender.ZOOKEEPER, Contender.ETCD),
     SERVERS(Contender.KRAFT, Contender.KRAFT_ZERO_LINGER, Contender.ZOOKEEPER, Contender.ETCD),
     ETCD(Contender.ETCD),

@@ -6,5 +6,6 @@ public enum Session {
     LIBRARY,
     FAULTS,
     BROKER_FAULT,
-    SCALE
+    SCALE,
+    KAFKA_BROKERS
 }

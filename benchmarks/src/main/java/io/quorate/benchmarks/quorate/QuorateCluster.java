@@ -3,6 +3,7 @@ package io.quorate.benchmarks.quorate;
 import static com.google.common.base.Verify.verify;
 import static com.google.common.base.Verify.verifyNotNull;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.grpc.ManagedChannel;
 import io.quorate.benchmarks.process.Child;
@@ -57,6 +58,7 @@ public final class QuorateCluster extends ControlPlane {
     private final @Nullable Certificates certificates;
     private final QuorateClient admin;
     private @Nullable QuorateClient probe;
+    private List<Address> kafkaListeners = List.of();
 
     public QuorateCluster(Workspace workspace) throws Exception {
         this(workspace, 3, false);
@@ -70,13 +72,36 @@ public final class QuorateCluster extends ControlPlane {
 
     @Override
     protected ProcessBuilder command(int node) {
-        return node("controller", node, "--voters=" + voters(), "--data-dir=" + dataDir(node));
+        ProcessBuilder builder = node("controller", node, "--voters=" + voters(), "--data-dir=" + dataDir(node));
+        if (!kafkaListeners.isEmpty()) {
+            builder.command().add("--kafka-listen=" + kafkaListeners.get(node));
+        }
+        return builder;
+    }
+
+    /** Has the controllers that start from now on serve Kafka's brokers. */
+    public void listenForKafka() {
+        kafkaListeners = Workspace.freeAddresses(addresses.size());
     }
 
     public String voters() {
+        return withIds(addresses);
+    }
+
+    @Override
+    public String kafkaVoters() {
+        return withIds(kafkaListeners);
+    }
+
+    private static String withIds(List<Address> addresses) {
         return IntStream.range(0, addresses.size())
                 .mapToObj(node -> node + "@" + addresses.get(node))
                 .collect(Collectors.joining(","));
+    }
+
+    @Override
+    public String clusterId() throws Exception {
+        return status().getClusterId();
     }
 
     public Path dataDir(int node) {
@@ -100,8 +125,8 @@ public final class QuorateCluster extends ControlPlane {
     }
 
     private ProcessBuilder launcher(String role, List<String> arguments) {
-        var builder = new ProcessBuilder(
-                Stream.concat(Stream.of(Layout.LAUNCHER), arguments.stream()).toList());
+        var builder =
+                new ProcessBuilder(new ArrayList<>(Lists.asList(Layout.LAUNCHER, arguments.toArray(String[]::new))));
         Map<String, String> environment = builder.environment();
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put(

@@ -37,6 +37,11 @@ public abstract class ControlPlane extends Cluster {
     /** A new client of the leader. Each call creates that many topics, with {@link #REPLICAS} replicas. */
     public abstract Operation creator(int inFlight, int topics, int partitionsEach) throws Exception;
 
+    public abstract String clusterId() throws Exception;
+
+    /** What Kafka's brokers are given as {@code controller.quorum.voters}. */
+    public abstract String kafkaVoters();
+
     /** Rises with each election. */
     public abstract long term() throws Exception;
 

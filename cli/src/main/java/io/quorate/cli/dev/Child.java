@@ -27,25 +27,44 @@ final class Child {
     private static final List<String> IGNORING_THE_TERMINAL =
             List.of("/bin/sh", "-c", "trap '' INT HUP; exec \"$@\"", "sh");
 
+    /** A program that cannot watch its input is stopped from beside it, when our end of the pipe closes. */
+    private static final List<String> STOPPED_WITH_STDIN = List.of(
+            "/bin/sh", "-c", "trap '' INT HUP; exec 3<&0; (cat <&3; kill $$) >/dev/null 2>&1 & exec \"$@\"", "sh");
+
     private final String name;
     private final Address address;
     private final Path log;
-    private final List<String> arguments;
+    private final String commandLine;
     private final Process process;
     private final CompletableFuture<Child> exited;
 
-    Child(String kind, int id, Address address, Path directory, List<String> options) {
-        this.name = kind + "-" + id;
-        this.address = address;
-        log = directory.resolve(name + ".log");
-        arguments = new ArrayList<>(List.of("run", kind, "--id", Integer.toString(id)));
+    /** {@code quorate} is how the user calls us. */
+    static Child ofQuorate(String quorate, String kind, int id, Address address, Path directory, List<String> options) {
+        String name = kind + "-" + id;
+        List<String> arguments = new ArrayList<>(List.of("run", kind, "--id", Integer.toString(id)));
         arguments.addAll(options);
         arguments.addAll(List.of("--data-dir", directory.resolve(name).toString()));
-
         List<String> command = new ArrayList<>(IGNORING_THE_TERMINAL);
         command.add(verifyNotNull(System.getProperty("quorate.launcher"), "not started by bin/quorate"));
         command.addAll(arguments);
         command.add(NodeCommand.STOP_WITH_STDIN);
+        return new Child(name, address, directory, command, quorate + " " + quoted(arguments));
+    }
+
+    static Child ofOther(String name, Address address, Path directory, List<String> command) {
+        return new Child(
+                name,
+                address,
+                directory,
+                Stream.concat(STOPPED_WITH_STDIN.stream(), command.stream()).toList(),
+                quoted(command));
+    }
+
+    private Child(String name, Address address, Path directory, List<String> command, String commandLine) {
+        this.name = name;
+        this.address = address;
+        this.commandLine = commandLine;
+        log = directory.resolve(name + ".log");
         var builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
@@ -76,8 +95,12 @@ final class Child {
     }
 
     /** What starts this node again, quoted for a shell. */
-    String arguments() {
-        return arguments.stream()
+    String commandLine() {
+        return commandLine;
+    }
+
+    private static String quoted(List<String> words) {
+        return words.stream()
                 .map(word -> word.matches("[\\w@:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));
     }

@@ -1,5 +1,6 @@
 package io.quorate.cli.dev;
 
+import com.google.common.base.Joiner;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.StopSignal;
 import io.quorate.cli.console.Table;
@@ -40,16 +41,23 @@ public final class DevCommand implements Runnable {
     @Option(names = "--data-dir", paramLabel = "DIR", description = "Keep the data here. Default: it is temporary.")
     private @Nullable Path dataDir;
 
+    @Option(
+            names = "--kafka",
+            paramLabel = "KAFKA_HOME",
+            description = "Run Apache Kafka's brokers, from an unpacked Kafka or a folder of its jars.")
+    private @Nullable Path kafka;
+
     /** How the user calls us, so that the commands that we suggest can be pasted. */
     private final String quorate = Objects.requireNonNullElse(System.getenv("QUORATE_COMMAND"), "quorate");
 
     @Override
     public void run() {
-        Layout layout = CommandFailure.checking(() -> Layout.of(controllers, brokers, port));
+        Layout layout = CommandFailure.checking(() -> Layout.of(controllers, brokers, port, kafka != null));
+        KafkaHome kafkaHome = kafka == null ? null : KafkaHome.at(kafka);
         layout.checkPortsAreFree();
         CompletableFuture<Void> told = StopSignal.listen();
         PrintWriter err = command.commandLine().getErr();
-        try (var cluster = new LocalCluster(layout, dataDir)) {
+        try (var cluster = new LocalCluster(quorate, layout, kafkaHome, dataDir)) {
             if (new Startup(layout, cluster, told).run()) {
                 welcome(layout, cluster.children());
                 reportDeathsUntil(told, cluster.children(), err);
@@ -67,6 +75,11 @@ public final class DevCommand implements Runnable {
         children.forEach(child -> table.add(child.name(), child.address(), child.pid(), child.log()));
         table.print(out);
         out.println();
+        if (kafka != null && brokers > 0) {
+            out.println(
+                    "bootstrap.servers=" + Joiner.on(',').join(layout.brokers().values()));
+            out.println();
+        }
         out.println("Try this in another terminal:");
         out.println("  export QUORATE_QUORUM=" + layout.quorum());
         suggestNoTls(out);
@@ -76,7 +89,10 @@ public final class DevCommand implements Runnable {
                         "quorum status",
                         "topic create orders --partitions 6",
                         "topic describe orders",
-                        "route orders customer-42 --broker " + layout.brokers().get(1));
+                        "route orders customer-42"
+                                + (kafka == null
+                                        ? " --broker " + layout.brokers().get(1)
+                                        : ""));
         tour.forEach(step -> out.println("  " + quorate + " " + step));
         out.println();
         out.println("Kill a node to see the others take over. Ctrl-C stops them all"
@@ -97,7 +113,7 @@ public final class DevCommand implements Runnable {
             alive.remove(dead);
             err.println(Text.escape(dead.obituary()) + " To start it again:");
             suggestNoTls(err);
-            err.println("  " + Text.escape(quorate + " " + dead.arguments()));
+            err.println("  " + Text.escape(dead.commandLine()));
         }
     }
 }

@@ -16,13 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes' processes and their directory. Closing it leaves no process behind, and no temporary data. */
 final class LocalCluster implements AutoCloseable {
+    private final String quorate;
+    private final @Nullable KafkaHome kafka;
     private final Layout layout;
     private final Path directory;
     private final boolean temporary;
     private final List<Child> controllers = new ArrayList<>();
     private final List<Child> brokers = new ArrayList<>();
 
-    LocalCluster(Layout layout, @Nullable Path dataDir) {
+    LocalCluster(String quorate, Layout layout, @Nullable KafkaHome kafka, @Nullable Path dataDir) {
+        this.quorate = quorate;
+        this.kafka = kafka;
         this.layout = layout;
         temporary = dataDir == null;
         try {
@@ -36,16 +40,24 @@ final class LocalCluster implements AutoCloseable {
     }
 
     void startControllers() {
-        List<String> options = List.of("--voters", new VoterList(layout.controllers()).toString());
-        layout.controllers()
-                .forEach((id, address) -> controllers.add(new Child("controller", id, address, directory, options)));
+        layout.controllers().forEach((id, address) -> {
+            List<String> options = new ArrayList<>(List.of("--voters", new VoterList(layout.controllers()).toString()));
+            if (kafka != null) {
+                options.addAll(List.of(
+                        "--kafka-listen", String.valueOf(layout.kafkaListeners().get(id))));
+            }
+            controllers.add(Child.ofQuorate(quorate, "controller", id, address, directory, options));
+        });
     }
 
-    void startBrokers() {
+    void startBrokers(String clusterId) {
         layout.brokers().forEach((id, address) -> {
             List<String> options = List.of(
                     "--listen", address.toString(), "--quorum", layout.quorum().toString());
-            brokers.add(new Child("broker", id, address, directory, options));
+            brokers.add(
+                    kafka == null
+                            ? Child.ofQuorate(quorate, "broker", id, address, directory, options)
+                            : kafka.startBroker(id, address, layout, clusterId, directory));
         });
     }
 

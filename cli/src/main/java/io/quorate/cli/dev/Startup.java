@@ -52,7 +52,8 @@ final class Startup {
             Set<Long> oldEpochs = await(client.listBrokers(Freshness.LINEARIZABLE)).getBrokersList().stream()
                     .map(BrokerInfo::getEpoch)
                     .collect(Collectors.toSet());
-            cluster.startBrokers();
+            cluster.startBrokers(
+                    await(client.describeQuorum(Freshness.LINEARIZABLE)).getClusterId());
             setDefaultReplicationFactor(client);
             awaitUntil(() -> client.listBrokers(Freshness.LINEARIZABLE), list -> allAreActive(list, oldEpochs));
             return true;

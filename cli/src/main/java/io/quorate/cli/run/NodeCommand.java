@@ -30,7 +30,17 @@ public abstract class NodeCommand implements Runnable {
     /** For a node that must not outlive its parent, whose end of the pipe closes however it dies. */
     public static final String STOP_WITH_STDIN = "--stop-with-stdin";
 
-    record Started(CompletableFuture<Void> stopped, Runnable close, Consumer<Monitor> showTo) {}
+    record Started(CompletableFuture<Void> stopped, Runnable close, Consumer<Monitor> showTo) {
+        Started closingAlso(Runnable after) {
+            return new Started(
+                    stopped,
+                    () -> {
+                        close.run();
+                        after.run();
+                    },
+                    showTo);
+        }
+    }
 
     @Mixin
     private TlsOption tlsOption;

@@ -5,6 +5,7 @@ import io.quorate.cli.options.AddressList;
 import io.quorate.cli.options.ByteSize;
 import io.quorate.cli.options.ConfigFile;
 import io.quorate.cli.options.VoterList;
+import io.quorate.kafka.KafkaBridge;
 import io.quorate.server.QuorateServer;
 import io.quorate.server.ServerSettings;
 import io.quorate.transport.Address;
@@ -50,6 +51,18 @@ final class RunController extends NodeCommand {
     private @Nullable String clusterId;
 
     @Option(
+            names = "--kafka-listen",
+            paramLabel = "HOST:PORT",
+            description = "Serve Apache Kafka's brokers and tools here.")
+    private @Nullable Address kafkaListen;
+
+    @Option(
+            names = "--kafka-listener-name",
+            paramLabel = "NAME",
+            description = "The brokers' controller.listener.names. Default: CONTROLLER.")
+    private @Nullable String kafkaListenerName;
+
+    @Option(
             names = "--election-timeout",
             paramLabel = "DURATION",
             description = "How long followers wait for a silent leader. Default: 400ms.")
@@ -78,6 +91,8 @@ final class RunController extends NodeCommand {
         ServerSettings.Builder builder = builder().tls(tls).insecure(insecure);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(advertise).ifPresent(builder::advertise);
+        Optional.ofNullable(kafkaListen).ifPresent(builder::kafkaListen);
+        Optional.ofNullable(kafkaListenerName).ifPresent(builder::kafkaListenerName);
         Optional.ofNullable(verifyInterval).ifPresent(builder::verifyInterval);
         Optional.ofNullable(clusterId).ifPresent(builder::clusterId);
         Optional.ofNullable(electionTimeout).ifPresent(builder::electionTimeout);
@@ -85,7 +100,22 @@ final class RunController extends NodeCommand {
         Optional.ofNullable(logRetention).ifPresent(builder::logRetention);
         Optional.ofNullable(logRetentionSize).map(ByteSize::bytes).ifPresent(builder::logRetentionBytes);
         ServerSettings settings = builder.build();
-        return () -> started(QuorateServer.start(settings));
+        return () -> start(settings);
+    }
+
+    private Started start(ServerSettings settings) {
+        QuorateServer server = QuorateServer.start(settings);
+        Started node = started(server);
+        if (kafkaListen == null) {
+            return node;
+        }
+        try {
+            // It closes last, so that brokers hear of the next leader.
+            return node.closingAlso(KafkaBridge.start(server, settings)::close);
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
     }
 
     private ServerSettings.Builder builder() {

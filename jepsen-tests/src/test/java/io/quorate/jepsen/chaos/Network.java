@@ -46,11 +46,11 @@ import java.util.function.Predicate;
  * <p>A cut holds bytes and closes back, as lost packets would, and they arrive when it heals. The proxy connects only to
  * the loopback ports that it has handed out.
  */
-final class Network implements AutoCloseable {
-    record Path(String from, String to) {}
+public final class Network implements AutoCloseable {
+    public record Path(String from, String to) {}
 
     /** Some paths that carry nothing until it is closed. */
-    final class Cut implements AutoCloseable {
+    public final class Cut implements AutoCloseable {
         private final Set<Path> paths;
         private final CountDownLatch struck = new CountDownLatch(1);
 
@@ -100,8 +100,13 @@ final class Network implements AutoCloseable {
         }
     }
 
+    /** Names a node that has a port of its own. */
+    public void admit(String name, Address address) {
+        owners.put(address, name);
+    }
+
     /** The JVM options that send all of a process's gRPC connections here, by HTTP CONNECT to a port of its own. */
-    String jvmOptionsFor(String source) {
+    public String jvmOptionsFor(String source) {
         Address entrance = listen(source, null);
         return "-Dhttps.proxyHost=%s -Dhttps.proxyPort=%d -Dhttp.nonProxyHosts="
                 .formatted(entrance.host(), entrance.port());
@@ -119,7 +124,7 @@ final class Network implements AutoCloseable {
         };
     }
 
-    Cut cut(Set<Path> paths) {
+    public Cut cut(Set<Path> paths) {
         var cut = new Cut(paths);
         synchronized (cuts) {
             cuts.add(cut);

@@ -51,6 +51,7 @@ final class Cluster implements AutoCloseable {
     IntFunction<List<Object>> controllerExtras = id -> List.of();
 
     IntFunction<List<Object>> brokerExtras = id -> List.of();
+    IntFunction<String> controllerJvmOptions = id -> "";
 
     Cluster(Path directory, int size, String... controllerOptions) {
         this(directory, size, UnaryOperator.identity(), controllerOptions);
@@ -128,7 +129,12 @@ final class Cluster implements AutoCloseable {
         arguments.addAll(List.of(placement));
         arguments.addAll(controllerOptions);
         arguments.addAll(controllerExtras.apply(id));
-        return run(arguments.toArray());
+        String options = controllerJvmOptions.apply(id);
+        if (options.isEmpty()) {
+            return run(arguments.toArray());
+        }
+        arguments.addAll(0, List.of("JDK_JAVA_OPTIONS=" + options, Command.LAUNCHER));
+        return runProgram("env", arguments.toArray());
     }
 
     /** Starts a controller that is to be added, on a new address and a new disk, and returns what {@code --add} takes. */

@@ -1,5 +1,6 @@
 package io.quorate.metadata.access;
 
+import com.google.common.collect.ImmutableSet;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
@@ -18,6 +19,10 @@ import java.util.function.Consumer;
  * A caller is refused before it can learn whether a topic exists.
  */
 public final class Permissions {
+    /** Kafka's brokers create these for themselves. */
+    private static final ImmutableSet<String> INTERNAL_TOPICS =
+            ImmutableSet.of("__consumer_offsets", "__transaction_state", "__share_group_state");
+
     private Permissions() {}
 
     /**
@@ -44,9 +49,10 @@ public final class Permissions {
 
     private static Consumer<Rights> ruleFor(Write write, MetadataImage image) {
         return switch (write.getChangeCase()) {
-            case REGISTER_BROKER, HEARTBEAT, ALTER_ISR -> role(Principal.Role.BROKER);
+            case REGISTER_BROKER, HEARTBEAT, ALTER_ISR, ALLOCATE_PRODUCER_IDS, ASSIGN_DIRECTORIES ->
+                role(Principal.Role.BROKER);
             case CREATE_TOPIC ->
-                onClusterOrTopic(Operation.CREATE, write.getCreateTopic().getName());
+                rights -> requireCreation(rights, write.getCreateTopic().getName());
             case DELETE_TOPIC -> rights -> requireDeletion(rights, write.getDeleteTopic(), image);
             case ADD_PARTITIONS ->
                 rights -> rights.requireOnTopic(
@@ -54,8 +60,14 @@ public final class Permissions {
             case ALTER_CONFIGS ->
                 rights -> rights.requireOnConfigs(
                         Operation.ALTER_CONFIGS, write.getAlterConfigs().getResource());
-            case REASSIGN_PARTITION, ELECT_LEADERS, UNREGISTER_BROKER, ADD_ACLS, REMOVE_ACLS ->
-                onCluster(Operation.ALTER);
+            case REASSIGN_PARTITION,
+                    ELECT_LEADERS,
+                    UNREGISTER_BROKER,
+                    ADD_ACLS,
+                    REMOVE_ACLS,
+                    ALTER_CREDENTIAL,
+                    UPDATE_FEATURES -> onCluster(Operation.ALTER);
+            case ALTER_QUOTAS -> onCluster(Operation.ALTER_CONFIGS);
             case CHANGE_NOT_SET -> role(Principal.Role.ADMIN);
         };
     }
@@ -112,6 +124,12 @@ public final class Permissions {
                 rights.requireOnTopic(operation, topic);
             }
         };
+    }
+
+    private static void requireCreation(Rights rights, String topic) {
+        if (!rights.has(Principal.Role.BROKER) || !INTERNAL_TOPICS.contains(topic)) {
+            onClusterOrTopic(Operation.CREATE, topic).accept(rights);
+        }
     }
 
     private static void requireDeletion(Rights rights, DeleteTopic deletion, MetadataImage image) {

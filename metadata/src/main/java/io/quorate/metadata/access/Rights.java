@@ -36,9 +36,11 @@ public record Rights(Principal principal, Acls acls) {
 
     /** A broker's configs are the cluster's to grant. */
     boolean onConfigs(Operation operation, ConfigResource resource) {
-        return resource.getType() == ConfigResource.Type.TOPIC
-                ? onTopic(operation, resource.getName())
-                : onCluster(operation);
+        return switch (resource.getType()) {
+            case TOPIC -> onTopic(operation, resource.getName());
+            case GROUP -> allows(operation, ResourceType.GROUP, resource.getName());
+            default -> onCluster(operation);
+        };
     }
 
     public boolean allows(Operation operation, ResourceType type, String name) {
@@ -71,10 +73,16 @@ public record Rights(Principal principal, Acls acls) {
     }
 
     void requireOnConfigs(Operation operation, ConfigResource resource) {
-        if (resource.getType() == ConfigResource.Type.TOPIC) {
-            requireOnTopic(operation, resource.getName());
-        } else {
-            requireOnCluster(operation);
+        if (!onConfigs(operation, resource)) {
+            throw switch (resource.getType()) {
+                case TOPIC -> deniedOnTopic(operation, resource.getName());
+                case GROUP ->
+                    denied(
+                            Reason.GROUP_AUTHORIZATION_FAILED,
+                            operation,
+                            "the group " + Refusal.quote(resource.getName()));
+                default -> denied(Reason.CLUSTER_AUTHORIZATION_FAILED, operation, "the cluster");
+            };
         }
     }
 

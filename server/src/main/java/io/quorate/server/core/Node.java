@@ -1,9 +1,11 @@
 package io.quorate.server.core;
 
+import io.quorate.proto.api.History;
 import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.peer.Greeting;
 import io.quorate.proto.peer.PeerGrpc;
+import io.quorate.proto.raft.Founding;
 import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Effects;
 import io.quorate.raft.Raft;
@@ -53,6 +55,7 @@ public final class Node {
     private final NodeView view;
     private final RequestHandler handler;
     private final Streams streams;
+    private final LocalFront front;
     private final Announcer announcer;
     private Consumer<Boolean> onCurrent = current -> {};
     private Runnable onRemoved = () -> {};
@@ -63,6 +66,11 @@ public final class Node {
 
     /** Rebuilds the state from the disk. Nothing else happens until {@link #start}. */
     public Node(NodeSettings settings, Environment environment, Disk disk) {
+        this(settings, null, environment, disk);
+    }
+
+    /** For a node that may also serve Kafka's brokers. */
+    public Node(NodeSettings settings, @Nullable KafkaListener kafka, Environment environment, Disk disk) {
         this.timing = settings.timing();
         this.scheduler = environment.scheduler();
         this.disk = disk;
@@ -77,6 +85,7 @@ public final class Node {
                 .setAddress(settings.charter().address())
                 .setVersion(settings.version())
                 .setFormatLevel(settings.formatLevel())
+                .setKafkaAddress(kafka == null ? "" : kafka.address().toString())
                 .build());
         this.peers = new Peers(raft, presence, environment.dialer(), timing, clock, turn);
         this.auditor =
@@ -90,8 +99,10 @@ public final class Node {
                 settings.controller().sessionTimeoutMs(),
                 clock);
         this.stopwatch = new Stopwatch(scheduler);
-        this.handler = new RequestHandler(raft, state, view, settings.calls(), environment, stopwatch, turn);
+        this.handler = new RequestHandler(
+                raft, state, view, settings.calls(kafka == null ? "" : kafka.name()), environment, stopwatch, turn);
         this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
+        this.front = new LocalFront(handler, timeline, state, stopwatch, scheduler, clock, this::standing);
         this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
         this.memberNews = new MemberNews(raft, settings.charter());
         this.exits = new Exits(raft.self().getNodeId(), scheduler, disk, timing);
@@ -131,6 +142,23 @@ public final class Node {
         onHandedOver = done;
         handOverByMs = nowMs + timing.patienceMs();
         turn.request();
+    }
+
+    public LocalFront front() {
+        return front;
+    }
+
+    private Standing standing() {
+        Founding founding = raft.founding();
+        Replica leader = raft.leader();
+        return new Standing(
+                founding == null ? History.getDefaultInstance() : founding.getHistory(),
+                raft.self().getNodeId(),
+                raft.term(),
+                leader == null ? -1 : leader.getNodeId(),
+                leader == null ? "" : view.kafkaAddressOf(leader),
+                handler.isInOffice(),
+                state.image());
     }
 
     public void observe(Observer observer) {
@@ -234,6 +262,7 @@ public final class Node {
             streams.statusChanged();
             onCurrent.accept(view.isCurrent());
         }
+        front.publish();
         if (onHandedOver != null && (nowMs >= handOverByMs || (raft.leader() != null && !raft.isLeader()))) {
             // After the streams' turns, so that clients learn where to go.
             scheduler.execute(onHandedOver);

@@ -30,7 +30,7 @@ public record NodeSettings(
                 other, version, formatLevel, timing, raftLimits, callLimits, retention, verifyIntervalMs, controller);
     }
 
-    CallSettings calls() {
-        return new CallSettings(timing, callLimits, verifyIntervalMs, controller);
+    CallSettings calls(String kafkaListenerName) {
+        return new CallSettings(timing, callLimits, verifyIntervalMs, controller, kafkaListenerName);
     }
 }

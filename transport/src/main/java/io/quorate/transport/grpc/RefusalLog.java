@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs why connections fail, within a bound: a client that is turned away tries again, and a stranger may never stop. */
-final class RefusalLog {
+public final class RefusalLog {
     static final int MAX_LINES = 20;
     static final long PERIOD_MS = 600_000;
 
@@ -17,11 +17,11 @@ final class RefusalLog {
     private final Set<String> logged = new HashSet<>();
     private long forgetAtMs;
 
-    RefusalLog(LongSupplier clockMs) {
+    public RefusalLog(LongSupplier clockMs) {
         this.clockMs = clockMs;
     }
 
-    void warn(String line) {
+    public void warn(String line) {
         long nowMs = clockMs.getAsLong();
         if (nowMs >= forgetAtMs) {
             forgetAtMs = nowMs + PERIOD_MS;

@@ -36,6 +36,7 @@ final class Leadership {
     private final CommittedState committed;
     private final NodeView view;
     private final CallLimits limits;
+    private final KafkaRoster kafkaRoster;
     private final Tip tip;
     private final Controller controller;
     private final Deque<Held> written = new ArrayDeque<>();
@@ -54,9 +55,10 @@ final class Leadership {
         this.committed = committed;
         this.view = view;
         this.limits = settings.limits();
+        this.kafkaRoster = new KafkaRoster(raft.roster(), view, tip, settings.kafkaListenerName());
         this.tip = tip;
         this.controller = controller;
-        this.changes = new QuorumChanges(raft, tip, this::confirm);
+        this.changes = new QuorumChanges(raft, tip, view, this::confirm);
         this.verifications = new Verifications(tip, view, settings.verifyIntervalMs());
     }
 
@@ -185,6 +187,7 @@ final class Leadership {
         if (hasRoom() && tip.image().offset() >= 0) {
             verifications.markIfDue(nowMs);
             raiseFormat();
+            kafkaRoster.update();
         }
     }
 
@@ -212,6 +215,7 @@ final class Leadership {
     private Decision decide(Call call, long nowMs) {
         try {
             Permissions.require(call.principal(), call.request(), tip.image());
+            kafkaRoster.check(call.request().getWrite());
             return controller.decide(tip.image(), call.request().getWrite(), nowMs);
         } catch (RuntimeException e) {
             return new Decision.Refuse(Failures.of(e));

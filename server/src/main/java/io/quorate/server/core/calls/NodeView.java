@@ -204,6 +204,15 @@ public final class NodeView {
         return new Comparison(raft.roster(), presence);
     }
 
+    /** Empty if that replica serves no Kafka brokers, or has not said. */
+    public String kafkaAddressOf(Replica replica) {
+        return presence.of(replica).getKafkaAddress();
+    }
+
+    boolean isConnected(Replica replica) {
+        return presence.isConnected(replica);
+    }
+
     long digestedAtMs() {
         return presence.digestedAtMs();
     }

@@ -1,9 +1,12 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.controller.KafkaVoters;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.WriteResult;
+import io.quorate.proto.raft.Member;
+import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +21,7 @@ final class QuorumChanges {
 
     private final Raft raft;
     private final Tip tip;
+    private final NodeView view;
 
     /** Gives an answer that changed nothing, once it is certain to be the leader's. */
     private final BiConsumer<Call, Reply.Builder> confirm;
@@ -25,9 +29,10 @@ final class QuorumChanges {
     private final List<Call> waiting = new ArrayList<>();
     private @Nullable Begun begun;
 
-    QuorumChanges(Raft raft, Tip tip, BiConsumer<Call, Reply.Builder> confirm) {
+    QuorumChanges(Raft raft, Tip tip, NodeView view, BiConsumer<Call, Reply.Builder> confirm) {
         this.raft = raft;
         this.tip = tip;
+        this.view = view;
         this.confirm = confirm;
     }
 
@@ -95,7 +100,17 @@ final class QuorumChanges {
                     .setQuorumChanged(plan.toResult(plan.present().getVersion()));
             confirm.accept(call, Reply.newBuilder().setResult(result));
         } else {
-            raft.changeVoters(rollCall.members());
+            List<Member> members = rollCall.members();
+            for (Member member : members) {
+                Replica replica = member.getReplica();
+                if (!raft.roster().voters().contains(replica)) {
+                    KafkaVoters.requireFit(
+                            tip.image(),
+                            replica.getNodeId(),
+                            !view.kafkaAddressOf(replica).isEmpty());
+                }
+            }
+            raft.changeVoters(members);
             begun = new Begun(call, plan);
         }
     }

@@ -1,15 +1,12 @@
 package io.quorate.server.core.calls;
 
-import io.quorate.proto.UnknownFields;
-
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Message;
 import io.quorate.controller.Controller;
 import io.quorate.metadata.access.Rights;
 import io.quorate.proto.RequestBatcher;
+import io.quorate.proto.UnknownFields;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.History;
@@ -116,6 +113,11 @@ public final class RequestHandler {
         }
         forLeader.add(call);
         queuedBytes += call.request().getSerializedSize();
+    }
+
+    /** Whether this node leads, and has applied all that its predecessors wrote. */
+    public boolean isInOffice() {
+        return leadership != null;
     }
 
     public int queuedWrites() {

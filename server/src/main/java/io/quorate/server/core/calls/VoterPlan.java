@@ -1,8 +1,7 @@
 package io.quorate.server.core.calls;
 
-import io.quorate.proto.UnknownFields;
-
 import io.quorate.metadata.Refusal;
+import io.quorate.proto.UnknownFields;
 import io.quorate.proto.VoterLists;
 import io.quorate.proto.api.ChangeQuorum;
 import io.quorate.proto.api.QuorumChanged;
@@ -26,8 +25,7 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
      */
     static VoterPlan of(Membership present, ChangeQuorum change) {
         SortedMap<Integer, String> before = Roster.addressesOf(present.getVotersList());
-        if (change.getAddCount() + change.getRemoveCount() == 0
-                || UnknownFields.in(change)) {
+        if (change.getAddCount() + change.getRemoveCount() == 0 || UnknownFields.in(change)) {
             throw new Refusal(Reason.INVALID_REQUEST, "The change adds and removes nothing, or needs a newer quorum.");
         }
         var wanted = new TreeMap<>(before);

@@ -13,19 +13,21 @@ public record Retention(long maxAgeMs, long maxBytes) {
     private static final int SNAPSHOTS_PER_LOG = 8;
 
     /** A lull is used for a snapshot of far less log than that, so that a restart has little to replay. */
-private static final int SNAPSHOTS_PER_LOG_IN_LULLS = 64;
+    private static final int SNAPSHOTS_PER_LOG_IN_LULLS = 64;
 
-private static final long LULL_MS = 1000;
+    private static final long LULL_MS = 1000;
 
-boolean isSnapshotDue(LogView log, CommittedState state, long wallClockMs) {
-    long bytes = state.unsnapshottedBytes();
-    boolean lull = wallClockMs - state.image().timestampMs() >= LULL_MS;
-    long dueBytes = maxBytes / (lull ? SNAPSHOTS_PER_LOG_IN_LULLS : SNAPSHOTS_PER_LOG);
-    // Never more snapshot than log, or a large image would be written over and over (thesis §5.1.2).
-    return bytes > 0 && ((bytes >= dueBytes && bytes >= newestSnapshotBytes(log)) || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
-}
+    boolean isSnapshotDue(LogView log, CommittedState state, long wallClockMs) {
+        long bytes = state.unsnapshottedBytes();
+        boolean lull = wallClockMs - state.image().timestampMs() >= LULL_MS;
+        long dueBytes = maxBytes / (lull ? SNAPSHOTS_PER_LOG_IN_LULLS : SNAPSHOTS_PER_LOG);
+        // Never more snapshot than log, or a large image would be written over and over (thesis §5.1.2).
+        return bytes > 0
+                && ((bytes >= dueBytes && bytes >= newestSnapshotBytes(log))
+                        || wallClockMs - state.unsnapshottedSinceMs() >= maxAgeMs / 2);
+    }
 
-/**
+    /**
      * The snapshot that the log should start from, or null if that is where it starts.
      *
      * @param neededIndex live followers still need what comes after this. It is kept up to twice the size limit, so that
