@@ -39,7 +39,7 @@
         <dependency>
           <groupId>org.apache.zookeeper</groupId>
           <artifactId>zookeeper</artifactId>
-          <version>3.9.6</version>
+          <version>3.10.0</version>
         </dependency>
         <dependency>
           <groupId>io.dropwizard.metrics</groupId>

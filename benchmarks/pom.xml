@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
-      <version>3.9.6</version>
+      <version>3.10.0</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -36,7 +36,7 @@
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper-jute</artifactId>
-      <version>3.9.6</version>
+      <version>3.10.0</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -48,7 +48,7 @@
     <dependency>
       <groupId>org.apache.yetus</groupId>
       <artifactId>audience-annotations</artifactId>
-      <version>0.12.0</version>
+      <version>0.15.1</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -89,14 +89,14 @@
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
         <configuration>
-          <binaryMavenPlugins>
-            <binaryMavenPlugin>
+          <plugins>
+            <plugin kind="binary-maven">
               <groupId>io.grpc</groupId>
               <artifactId>protoc-gen-grpc-java</artifactId>
               <version>1.65.0</version>
               <options>@generated=omit</options>
-            </binaryMavenPlugin>
-          </binaryMavenPlugins>
+            </plugin>
+          </plugins>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,5 @@
 # Build in the unpacked tar.gz: docker build -t quorate -f deploy/Dockerfile .
-FROM eclipse-temurin:17-jre
+FROM eclipse-temurin:25-jre
 
 COPY LICENSE /opt/quorate/
 COPY bin /opt/quorate/bin

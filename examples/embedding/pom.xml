@@ -8,7 +8,7 @@
   <description>A project of its own that embeds the broker, on the oldest libraries that Quorate supports</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quorate.version>0.1.0-SNAPSHOT</quorate.version>
     <quorate.launcher>${project.basedir}/../../quorate</quorate.launcher>
@@ -69,7 +69,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -85,16 +85,16 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
+        <version>5.1.12</version>
         <configuration>
-          <protocVersion>3.25.1</protocVersion>
-          <binaryMavenPlugins>
-            <binaryMavenPlugin>
+          <protoc>3.25.1</protoc>
+          <plugins>
+            <plugin kind="binary-maven">
               <groupId>io.grpc</groupId>
               <artifactId>protoc-gen-grpc-java</artifactId>
               <version>1.58.0</version>
-            </binaryMavenPlugin>
-          </binaryMavenPlugins>
+            </plugin>
+          </plugins>
         </configuration>
         <executions>
           <execution>
@@ -114,7 +114,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>

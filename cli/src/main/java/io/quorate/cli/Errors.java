@@ -33,15 +33,13 @@ final class Errors {
 
     private static @Nullable CommandFailure expected(Throwable cause) {
         String message = String.valueOf(cause.getMessage());
-        if (cause instanceof CommandFailure failure) {
-            return failure;
-        } else if (cause instanceof QuorateException failure) {
-            return new CommandFailure(ExitStatus.of(failure), failure.reason().name(), message);
-        } else if (cause instanceof ConfigurationException || cause instanceof FormatLevel.TooNewException) {
-            return CommandFailure.configuration(message);
-        } else if (cause instanceof StoreException) {
-            return new CommandFailure(ExitStatus.REFUSED, "STORAGE_FAILURE", message);
-        }
-        return null;
+        return switch (cause) {
+            case CommandFailure failure -> failure;
+            case QuorateException failure ->
+                new CommandFailure(ExitStatus.of(failure), failure.reason().name(), message);
+            case ConfigurationException _, FormatLevel.TooNewException _ -> CommandFailure.configuration(message);
+            case StoreException _ -> new CommandFailure(ExitStatus.REFUSED, "STORAGE_FAILURE", message);
+            default -> null;
+        };
     }
 }

@@ -12,6 +12,9 @@ import io.quorate.proto.api.RegisterBroker;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.KafkaVotersRecord;
 import io.quorate.proto.log.MetadataRecord;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -28,7 +31,7 @@ public final class KafkaVoters {
      * @param voters each voter's address for Kafka by id, which is empty if it is not known and should stay as it is
      */
     public static Decision.@Nullable Append nextStep(
-            MetadataImage tip, String listenerName, SortedMap<Integer, String> voters) {
+            MetadataImage tip, String listenerName, Map<Integer, String> voters) {
         Records records = new Records();
         if (KafkaFeature.KRAFT.levelIn(tip) == 0) {
             records.add(Features.recordFor(KafkaFeature.KRAFT.featureName(), 1));
@@ -46,9 +49,9 @@ public final class KafkaVoters {
     }
 
     private static SortedMap<Integer, String> step(
-            SortedMap<Integer, String> listed, SortedMap<Integer, String> known, Set<Integer> voters) {
+            SortedMap<Integer, String> listed, Map<Integer, String> known, Set<Integer> voters) {
         if (listed.isEmpty()) {
-            return known;
+            return new TreeMap<>(known);
         }
         listed.replaceAll(known::getOrDefault);
         Integer added = Iterables.getFirst(Sets.difference(known.keySet(), listed.keySet()), null);
@@ -97,5 +100,28 @@ public final class KafkaVoters {
                     Reason.DUPLICATE_VOTER,
                     "A broker has the id " + nodeId + ", and Kafka keeps one set of ids. Give the controller another.");
         }
+    }
+
+    /**
+     * Where Kafka's brokers would reach those voters, or nothing if the cluster has no such brokers.
+     *
+     * @param voters as for {@link #nextStep}
+     * @throws Refusal if no address stays, as a broker looks for a new leader only at those in its config
+     */
+    public static List<String> addressesAfterChange(MetadataImage tip, Map<Integer, String> voters) {
+        SortedMap<Integer, String> listed = addressesIn(tip.standing().kafkaVoters());
+        if (!BrokerKinds.isOfKafka(tip) || listed.isEmpty()) {
+            return List.of();
+        }
+        List<String> after = voters.entrySet().stream()
+                .map(voter -> voter.getValue().isEmpty() ? listed.getOrDefault(voter.getKey(), "") : voter.getValue())
+                .filter(address -> !address.isEmpty())
+                .toList();
+        if (Collections.disjoint(after, listed.values())) {
+            throw new Refusal(
+                    Reason.INVALID_REQUEST,
+                    "Kafka's brokers would know none of the voters. Keep one, give the brokers the new addresses, and then remove it.");
+        }
+        return after;
     }
 }

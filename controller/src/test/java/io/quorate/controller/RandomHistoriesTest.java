@@ -215,7 +215,7 @@ class RandomHistoriesTest {
                     .replicas()
                     .get((detail + index) % partition.replicas().length());
             List<Integer> isr = new ArrayList<>(partition.isr().asList());
-            if (!isr.remove(member)) {
+            if (!isr.remove(/* element */ member)) {
                 isr.add(member);
             }
             cluster.alterIsr(partition.leader(), List.of(cluster.isrChange(topic.name(), index, isr)));

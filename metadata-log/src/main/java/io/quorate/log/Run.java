@@ -33,7 +33,7 @@ record Run(long first, long last, long term) {
     static byte[] key(List<Entry> run) {
         Entry first = run.get(0);
         return ByteBuffer.allocate(3 * Long.BYTES)
-                .putLong(run.get(run.size() - 1).getIndex())
+                .putLong(run.getLast().getIndex())
                 .putLong(first.getIndex())
                 .putLong(first.getTerm())
                 .array();

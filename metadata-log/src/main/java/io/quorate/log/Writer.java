@@ -1,6 +1,5 @@
 package io.quorate.log;
 
-import com.google.common.base.VerifyException;
 import io.quorate.raft.store.StoreChange;
 import io.quorate.raft.store.StoreException;
 import java.util.List;
@@ -55,29 +54,23 @@ final class Writer {
     }
 
     private void apply(StoreChange change, Edit edit) {
-        if (change instanceof StoreChange.AppendEntries append) {
-            edit.append(append.entries());
-        } else if (change instanceof StoreChange.SaveCommit commit) {
-            edit.saveCommit(commit.index());
-        } else if (change instanceof StoreChange.SaveVote save) {
-            edit.saveVote(save.vote());
-        } else if (change instanceof StoreChange.SaveFounding save) {
-            edit.saveFounding(save.founding());
-        } else if (change instanceof StoreChange.AddSnapshot add) {
-            snapshots.checkSize(add.snapshot());
-            edit.addSnapshot(add.snapshot());
-        } else if (change instanceof StoreChange.DiscardSnapshot discard) {
-            edit.discardSnapshot(discard.index());
-        } else if (change instanceof StoreChange.TrimTo trim) {
-            edit.trimTo(trim.snapshot());
-        } else if (change instanceof StoreChange.StageChunk stage) {
-            snapshots.stage(stage.chunk(), stage.data());
-        } else if (change instanceof StoreChange.InstallSnapshot install) {
-            // The edit refuses an index that is already kept, before that snapshot's file is replaced.
-            edit.install(install.snapshot());
-            snapshots.adoptStaged(install.snapshot());
-        } else {
-            throw new VerifyException("unknown change " + change);
+        switch (change) {
+            case StoreChange.AppendEntries append -> edit.append(append.entries());
+            case StoreChange.SaveCommit commit -> edit.saveCommit(commit.index());
+            case StoreChange.SaveVote save -> edit.saveVote(save.vote());
+            case StoreChange.SaveFounding save -> edit.saveFounding(save.founding());
+            case StoreChange.AddSnapshot add -> {
+                snapshots.checkSize(add.snapshot());
+                edit.addSnapshot(add.snapshot());
+            }
+            case StoreChange.DiscardSnapshot discard -> edit.discardSnapshot(discard.index());
+            case StoreChange.TrimTo trim -> edit.trimTo(trim.snapshot());
+            case StoreChange.StageChunk stage -> snapshots.stage(stage.chunk(), stage.data());
+            case StoreChange.InstallSnapshot install -> {
+                // The edit refuses an index that is already kept, before that snapshot's file is replaced.
+                edit.install(install.snapshot());
+                snapshots.adoptStaged(install.snapshot());
+            }
         }
     }
 

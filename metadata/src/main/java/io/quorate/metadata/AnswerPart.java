@@ -80,7 +80,7 @@ final class AnswerPart extends TopicsPart<Answer> {
     }
 
     private TopicInfo.Builder openTopic() {
-        return topics.get(topics.size() - 1);
+        return topics.getLast();
     }
 
     List<BrokerInfo> brokers() {

@@ -48,6 +48,7 @@ final class PartitionArray {
         return changed.build();
     }
 
+    @SuppressWarnings("ReferenceEquality") // A shared chunk needs no comparing.
     private boolean holds(int position, Partition[] chunk) {
         return position < chunks.length && chunks[position] == chunk;
     }

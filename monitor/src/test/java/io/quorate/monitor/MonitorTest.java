@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.awaitility.Awaitility;
@@ -133,7 +132,7 @@ class MonitorTest {
         Thread test = Thread.currentThread();
         var hung = new AtomicBoolean();
         Awaitility.await().pollInSameThread().atMost(Duration.ofMinutes(1)).until(() -> {
-            CompletableFuture<Void> unused = server.vitals().thenRun(() -> {
+            var _ = server.vitals().thenRun(() -> {
                 if (!Thread.currentThread().equals(test)) {
                     hung.set(true);
                     Uninterruptibles.awaitUninterruptibly(wake);

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitTest {
-    private enum Input {
+    enum Input {
         PROPOSAL,
         NEWER_APPEND,
         NEWER_VOTE_REQUEST,

@@ -77,5 +77,11 @@ final class QuorumChange extends WriteCommand {
                         ? "Each controller would then take"
                         : "From its next start, give each controller")
                 + " --voters " + VoterLists.describe(after));
+        List<String> forKafka = result.getQuorumChanged().getKafkaAddressesList();
+        if (!forKafka.isEmpty()) {
+            out.println(
+                    "Kafka's brokers look for a leader only at the addresses in their config. Before the last of those goes, give each controller.quorum.bootstrap.servers="
+                            + String.join(",", forKafka));
+        }
     }
 }

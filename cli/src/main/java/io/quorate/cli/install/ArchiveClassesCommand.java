@@ -17,7 +17,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** Makes the archive for the JVM's class-data sharing, where the launcher looks for it. */
+/**
+ * Makes the archive for the JVM's class-data sharing, where the launcher looks for it. An ahead-of-time cache would load every
+ * class at each start, which costs a short command more than it saves.
+ */
 @Command(
         name = "archive-classes",
         description = "Make every command start sooner, with a class archive in the installation's directory.",
@@ -51,20 +54,12 @@ public final class ArchiveClassesCommand implements Runnable {
         Path scratch = Files.createTempDirectory(archive.getParent(), "archiving-");
         try {
             java(scratch, "-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + CLASS_LIST, REHEARSAL);
-            leaveOutPicocliLambdas(scratch.resolve(CLASS_LIST));
             java(scratch, "-Xshare:dump", "-XX:SharedClassListFile=" + CLASS_LIST, "-XX:SharedArchiveFile=" + ARCHIVE);
             // A rename leaves running nodes the old file, which they have mapped, and shows nobody half of the new one.
             Files.move(scratch.resolve(ARCHIVE), archive, ATOMIC_MOVE);
         } finally {
             MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-    }
-
-    /** picocli is compiled for Java 5, and JDK 17 crashes when it archives a lambda of so old an interface. */
-    private static void leaveOutPicocliLambdas(Path classList) throws IOException {
-        List<String> lines = new ArrayList<>(Files.readAllLines(classList));
-        lines.removeIf(line -> line.startsWith("@lambda-proxy") && line.contains("picocli"));
-        Files.write(classList, lines);
     }
 
     private static void java(Path directory, String... arguments) throws IOException {

@@ -47,8 +47,9 @@ final class KvHost implements Host {
         Store store = enter(leadership.partition());
         leaders.compute(
                 leadership.partition().id(),
-                (id, old) ->
-                        old != null && old.leadership() == leadership ? old : new Leader(leadership, store, channels));
+                (id, old) -> old != null && old.leadership().equals(leadership)
+                        ? old
+                        : new Leader(leadership, store, channels));
         // After an unclean election, what this replica has is all that there is.
         leadership.reportRecovered();
     }

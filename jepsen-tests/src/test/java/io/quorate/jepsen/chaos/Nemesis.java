@@ -112,7 +112,7 @@ final class Nemesis {
             for (Fault fault : hand) {
                 var blow = new Blow(fault, stage, random.split(), holdMs());
                 long delayMs = random.nextInt(decks == 1 ? SHORT_STAGGER_MS : STAGGER_MS);
-                var unused = blows.submit(() -> {
+                var _ = blows.submit(() -> {
                     Thread.sleep(delayMs);
                     blow.run();
                     return blow;

@@ -132,7 +132,7 @@ class BackupIT extends ClusterTest {
                 .stdout()
                 .lines()
                 .toList();
-        run(advice.get(advice.size() - 1).strip());
+        run(advice.getLast().strip());
         try (QuorateClient client = QuorateClient.builder(List.of(elsewhere))
                 .timeout(Cluster.PATIENCE)
                 .build()) {

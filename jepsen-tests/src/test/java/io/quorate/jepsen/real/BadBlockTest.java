@@ -77,7 +77,7 @@ class BadBlockTest {
 
     @Test
     void k2_aControllerThatFeedsAStreamAcrossItStopsAndNamesTheFile() {
-        var unused = client.watch(Watch.newBuilder().setAfterOffset(firstOffset).build());
+        var _ = client.watch(Watch.newBuilder().setAfterOffset(firstOffset).build());
         assertStopsAndNamesTheFile();
     }
 

@@ -87,12 +87,19 @@ class KafkaFaults {
     }
 
     @Test
-    void everyControllerIsReplacedAndADiskFails() throws Exception {
+    void controllersAreReplacedAndADiskFails() throws Exception {
         Cluster quorum = cluster.quorum;
-        quorum.ask("quorum change --yes --timeout 1m --remove 1 --remove 2 --remove 3 --add " + quorum.join(4)
-                        + " --add " + quorum.join(5) + " --add " + quorum.join(6))
-                .succeeds();
-        List.of(1, 2, 3).forEach(quorum::forget);
+        String change = "quorum change --yes --timeout 1m --remove 1 --remove 2 --add " + quorum.join(4) + " --add "
+                + quorum.join(5);
+        Command all = quorum.ask(change + " --remove 3 --add " + quorum.join(6));
+        assertThat(all.exitStatus()).isEqualTo(1);
+        assertThat(all.stderr()).contains("would know none of the voters");
+        quorum.forget(6);
+
+        assertThat(quorum.ask(change).succeeds().stdout())
+                .contains("bootstrap.servers=" + cluster.listener(3) + "," + cluster.listener(4));
+        List.of(1, 2).forEach(quorum::forget);
+        quorum.ask("quorum transfer 5").succeeds();
         cluster.createTopic("afterwards", 1);
 
         // The broker finds out when it next writes a checkpoint there.

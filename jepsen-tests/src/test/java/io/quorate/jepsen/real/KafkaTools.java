@@ -73,7 +73,7 @@ class KafkaTools {
         var arguments = new ArrayList<>(Splitter.on(' ').splitToList(words));
         String name = arguments.remove(0);
         arguments.addAll(0, List.of(option, addresses));
-        String mainClass = (name.equals("ConfigCommand") ? "kafka.admin." : "org.apache.kafka.tools.") + name;
+        String mainClass = "org.apache.kafka.tools." + name;
         return KafkaCluster.java(directory, mainClass, arguments.toArray())
                 .succeeds()
                 .stdout();

@@ -217,7 +217,7 @@ class RestoredBrokersTest {
 
     /** Stops the latest controller, and starts another from the backup. */
     private void restore(int address, Backup backup, UUID... superseded) {
-        servers.remove(servers.size() - 1).close();
+        servers.removeLast().close();
         Path dataDir = directory.resolve("restored-" + address + "-" + superseded.length);
         Restore.of(backup, List.of(superseded)).writeTo(dataDir, 1);
         startController(address, dataDir);

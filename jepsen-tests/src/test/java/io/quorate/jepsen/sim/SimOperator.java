@@ -173,7 +173,7 @@ final class SimOperator {
             int nodeId = 1 + world.random().nextInt(9);
             if (next.stream().noneMatch(voter -> voter.nodeId == nodeId)) {
                 next.add(addHost(nodeId, Charter.toJoin(nextAddress(), contacts, "")));
-                next.get(next.size() - 1).start();
+                next.getLast().start();
             }
         }
         ask(before, next);

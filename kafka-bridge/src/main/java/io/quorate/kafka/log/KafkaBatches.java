@@ -1,5 +1,7 @@
 package io.quorate.kafka.log;
 
+import static com.google.common.base.Verify.verifyNotNull;
+
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
@@ -68,32 +70,36 @@ final class KafkaBatches extends AbstractIterator<ByteString> {
         if (!records.hasNext()) {
             return endOfData();
         }
-        return UnsafeByteOperations.unsafeWrap(
-                (isControl(records.peek()) ? control(records.next().message()) : data()).buffer());
+        return UnsafeByteOperations.unsafeWrap((controlIsNext() ? control(take().message()) : data()).buffer());
     }
 
     /** Kafka's metadata records have numbers, and those of its Raft have none. */
-    private static boolean isControl(ApiMessageAndVersion record) {
-        return record.message().apiKey() < 0;
+    private boolean controlIsNext() {
+        return verifyNotNull(records.peek()).message().apiKey() < 0;
+    }
+
+    private ApiMessageAndVersion take() {
+        return verifyNotNull(records.next());
     }
 
     private MemoryRecords control(ApiMessage record) {
         ByteBuffer buffer = ByteBuffer.allocate(CONTROL_BATCH_BYTES);
         long at = offset++;
-        if (record instanceof VotersRecord voters) {
-            return MemoryRecords.withVotersRecord(at, timestampMs, epoch, buffer, voters);
-        } else if (record instanceof KRaftVersionRecord version) {
-            return MemoryRecords.withKRaftVersionRecord(at, timestampMs, epoch, buffer, version);
-        } else if (record instanceof SnapshotHeaderRecord header) {
-            return MemoryRecords.withSnapshotHeaderRecord(at, timestampMs, epoch, buffer, header);
-        }
-        return MemoryRecords.withSnapshotFooterRecord(at, timestampMs, epoch, buffer, (SnapshotFooterRecord) record);
+        return switch (record) {
+            case VotersRecord voters -> MemoryRecords.withVotersRecord(at, timestampMs, epoch, buffer, voters);
+            case KRaftVersionRecord version ->
+                MemoryRecords.withKRaftVersionRecord(at, timestampMs, epoch, buffer, version);
+            case SnapshotHeaderRecord header ->
+                MemoryRecords.withSnapshotHeaderRecord(at, timestampMs, epoch, buffer, header);
+            default ->
+                MemoryRecords.withSnapshotFooterRecord(at, timestampMs, epoch, buffer, (SnapshotFooterRecord) record);
+        };
     }
 
     private MemoryRecords data() {
         List<SimpleRecord> batch = new ArrayList<>();
-        for (int bytes = 0; bytes < fullBytes && records.hasNext() && !isControl(records.peek()); ) {
-            byte[] value = encode(records.next());
+        for (int bytes = 0; bytes < fullBytes && records.hasNext() && !controlIsNext(); ) {
+            byte[] value = encode(take());
             batch.add(new SimpleRecord(timestampMs, value));
             bytes += FRAMING_BYTES + value.length;
         }

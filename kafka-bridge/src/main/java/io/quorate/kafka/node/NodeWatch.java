@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps the latest standing of the node, and wakes the fetches that wait for it to change. */
+@SuppressWarnings("UndefinedEquals") // A future is equal only to itself, which is what the set needs.
 public final class NodeWatch {
     private final ScheduledExecutorService thread;
     private final AtomicBoolean wakeQueued = new AtomicBoolean();

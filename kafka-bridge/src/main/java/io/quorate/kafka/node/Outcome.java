@@ -28,7 +28,7 @@ public record Outcome(ApiError error, Reply reply, MetadataImage image) {
 
     static Outcome of(LocalFront.Outcome outcome) {
         List<Reply> parts = ImmutableList.copyOf(outcome.parts());
-        Reply last = parts.get(parts.size() - 1);
+        Reply last = parts.getLast();
         if (last.hasFailure()) {
             return new Outcome(
                     new ApiError(

@@ -28,7 +28,7 @@ final class InFlight {
         for (Entry entry : entries) {
             size += entry.getSerializedSize();
         }
-        appends.add(new Sent(entries.get(entries.size() - 1).getIndex(), size));
+        appends.add(new Sent(entries.getLast().getIndex(), size));
         bytes += size;
     }
 

@@ -27,7 +27,7 @@ public interface LogView {
     /** The last of {@link #snapshots}, or an empty one at index 0. */
     default SnapshotMeta newestSnapshot() {
         List<SnapshotMeta> kept = snapshots();
-        return kept.isEmpty() ? SnapshotMeta.getDefaultInstance() : kept.get(kept.size() - 1);
+        return kept.isEmpty() ? SnapshotMeta.getDefaultInstance() : kept.getLast();
     }
 
     /** Whether a leader's snapshot has replaced the log and is not yet readable from the store. */

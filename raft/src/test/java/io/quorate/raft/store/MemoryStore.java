@@ -161,40 +161,40 @@ public final class MemoryStore implements RaftStore {
     }
 
     private void apply(StoreChange change) {
-        if (change instanceof StoreChange.SaveFounding save) {
-            founding = save.founding();
-        } else if (change instanceof StoreChange.SaveVote save) {
-            vote = save.vote();
-        } else if (change instanceof StoreChange.SaveCommit save) {
-            commitIndex = save.index();
-        } else if (change instanceof StoreChange.AppendEntries append) {
-            append(append.entries());
-        } else if (change instanceof StoreChange.AddSnapshot add) {
-            long index = add.snapshot().getIndex();
-            verify(files.containsKey(index) && snapshots.stream().allMatch(kept -> kept.getIndex() < index));
-            snapshots.add(add.snapshot());
-        } else if (change instanceof StoreChange.DiscardSnapshot discard) {
-            verifyNotNull(files.remove(discard.index()));
-        } else if (change instanceof StoreChange.TrimTo trim) {
-            verify(snapshots.contains(trim.snapshot()));
-            startAfter(trim.snapshot().getIndex());
-            trims++;
-        } else if (change instanceof StoreChange.StageChunk stage) {
-            staged.subList(stage.chunk() == 0 ? 0 : staged.size(), staged.size())
-                    .clear();
-            verify(stage.chunk() == staged.size(), "chunk %s after %s others", stage.chunk(), staged.size());
-            staged.add(stage.data());
-        } else if (change instanceof StoreChange.InstallSnapshot install) {
-            verify(staged.stream()
-                    .map(Chunks::describe)
-                    .toList()
-                    .equals(install.snapshot().getChunksList()));
-            files.put(install.snapshot().getIndex(), List.copyOf(staged));
-            staged.clear();
-            snapshots.add(install.snapshot());
-            entries.clear();
-            startAfter(install.snapshot().getIndex());
-            installs++;
+        switch (change) {
+            case StoreChange.SaveFounding save -> founding = save.founding();
+            case StoreChange.SaveVote save -> vote = save.vote();
+            case StoreChange.SaveCommit save -> commitIndex = save.index();
+            case StoreChange.AppendEntries append -> append(append.entries());
+            case StoreChange.AddSnapshot add -> {
+                long index = add.snapshot().getIndex();
+                verify(files.containsKey(index) && snapshots.stream().allMatch(kept -> kept.getIndex() < index));
+                snapshots.add(add.snapshot());
+            }
+            case StoreChange.DiscardSnapshot discard -> verifyNotNull(files.remove(discard.index()));
+            case StoreChange.TrimTo trim -> {
+                verify(snapshots.contains(trim.snapshot()));
+                startAfter(trim.snapshot().getIndex());
+                trims++;
+            }
+            case StoreChange.StageChunk stage -> {
+                staged.subList(stage.chunk() == 0 ? 0 : staged.size(), staged.size())
+                        .clear();
+                verify(stage.chunk() == staged.size(), "chunk %s after %s others", stage.chunk(), staged.size());
+                staged.add(stage.data());
+            }
+            case StoreChange.InstallSnapshot install -> {
+                verify(staged.stream()
+                        .map(Chunks::describe)
+                        .toList()
+                        .equals(install.snapshot().getChunksList()));
+                files.put(install.snapshot().getIndex(), List.copyOf(staged));
+                staged.clear();
+                snapshots.add(install.snapshot());
+                entries.clear();
+                startAfter(install.snapshot().getIndex());
+                installs++;
+            }
         }
     }
 

@@ -18,7 +18,11 @@ final class Sockets {
     private Sockets() {}
 
     static EventLoopGroup newLoop(ThreadFactory thread) {
-        return Epoll.isAvailable() ? new EpollEventLoopGroup(1, thread) : new NioEventLoopGroup(1, thread);
+        // A conditional expression would name their common superclass, which that older gRPC lacks too.
+        if (Epoll.isAvailable()) {
+            return new EpollEventLoopGroup(1, thread);
+        }
+        return new NioEventLoopGroup(1, thread);
     }
 
     static Channel newSocket() {

@@ -115,7 +115,7 @@ final class Authorities {
             }
         }
         return new Distrust("is not signed by a CA in %s. Add its issuer %s there, or use another certificate."
-                .formatted(bundle.file(), Subjects.shown(issuers.get(issuers.size() - 1))));
+                .formatted(bundle.file(), Subjects.shown(issuers.getLast())));
     }
 
     static @Nullable String badDateOf(X509Certificate certificate, Instant now) {

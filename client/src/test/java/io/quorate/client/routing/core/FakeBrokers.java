@@ -36,7 +36,7 @@ final class FakeBrokers implements Scheduler, Dialer {
     List<Integer> brokerIds = List.of(1, 2, 3);
     long offset = 100;
     private final Queue<Event> events =
-            new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparing(Event::order));
+            new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparingLong(Event::order));
     private long nowMs;
     private long scheduled;
 

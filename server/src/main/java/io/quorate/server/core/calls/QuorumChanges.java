@@ -10,6 +10,8 @@ import io.quorate.proto.raft.Replica;
 import io.quorate.raft.Raft;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class QuorumChanges {
     private static final int MAX_WAITING = 64;
 
-    private record Begun(Call call, VoterPlan plan) {}
+    private record Begun(Call call, VoterPlan plan, List<String> kafkaAddresses) {}
 
     private final Raft raft;
     private final Tip tip;
@@ -52,7 +54,8 @@ final class QuorumChanges {
             begun.call()
                     .succeed(WriteResult.newBuilder()
                             .setOffset(offset)
-                            .setQuorumChanged(begun.plan().toResult(version))
+                            .setQuorumChanged(
+                                    begun.plan().toResult(version).addAllKafkaAddresses(begun.kafkaAddresses()))
                             .build());
             begun = null;
         }
@@ -101,17 +104,18 @@ final class QuorumChanges {
             confirm.accept(call, Reply.newBuilder().setResult(result));
         } else {
             List<Member> members = rollCall.members();
+            SortedMap<Integer, String> forKafka = new TreeMap<>();
             for (Member member : members) {
                 Replica replica = member.getReplica();
+                String address = view.kafkaAddressOf(replica);
                 if (!raft.roster().voters().contains(replica)) {
-                    KafkaVoters.requireFit(
-                            tip.image(),
-                            replica.getNodeId(),
-                            !view.kafkaAddressOf(replica).isEmpty());
+                    KafkaVoters.requireFit(tip.image(), replica.getNodeId(), !address.isEmpty());
                 }
+                forKafka.put(replica.getNodeId(), address);
             }
+            List<String> kafkaAddresses = KafkaVoters.addressesAfterChange(tip.image(), forKafka);
             raft.changeVoters(members);
-            begun = new Begun(call, plan);
+            begun = new Begun(call, plan, kafkaAddresses);
         }
     }
 

@@ -94,11 +94,10 @@ record VoterPlan(Membership present, SortedMap<Integer, String> wanted) {
                 .orElse(null);
     }
 
-    QuorumChanged toResult(long version) {
+    QuorumChanged.Builder toResult(long version) {
         return QuorumChanged.newBuilder()
                 .putAllVoters(wanted)
                 .putAllFormerVoters(Roster.addressesOf(present.getVotersList()))
-                .setVersion(version)
-                .build();
+                .setVersion(version);
     }
 }

@@ -144,7 +144,7 @@ public final class Receipts {
                     encoded = null;
                 }
                 if (encoded == null) {
-                    encoded = chunks.get(chunks.size() - 1)
+                    encoded = chunks.getLast()
                             .addClientsBuilder()
                             .setClientId(entry.getKey())
                             .setFirstIncomplete(client.firstIncomplete)
