@@ -17,6 +17,7 @@ import io.quorate.benchmarks.report.Ledger;
 import io.quorate.benchmarks.report.Notes;
 import io.quorate.benchmarks.suites.Bench;
 import io.quorate.benchmarks.suites.Breadth;
+import io.quorate.benchmarks.suites.DayTwo;
 import io.quorate.benchmarks.suites.Followers;
 import io.quorate.benchmarks.suites.Growth;
 import io.quorate.benchmarks.suites.Lookups;
@@ -92,6 +93,7 @@ record Driver(Contender system, Settings settings, Ledger ledger, Path directory
             case OVERLOAD -> Overload.measure(bench);
             case BREADTH -> Breadth.measure(bench);
             case LOOKUP -> Lookups.measure(bench);
+            case DAY_TWO -> DayTwo.measure(bench);
         }
     }
 

@@ -1,12 +1,18 @@
 package io.quorate.cli;
 
 import io.quorate.cli.admin.AclCommands;
+import io.quorate.cli.admin.ApplyCommand;
 import io.quorate.cli.admin.BrokerCommands;
 import io.quorate.cli.admin.ConfigCommands;
+import io.quorate.cli.admin.ExportCommand;
+import io.quorate.cli.admin.HistoryCommand;
 import io.quorate.cli.admin.MetadataCommand;
 import io.quorate.cli.admin.PartitionCommands;
+import io.quorate.cli.admin.PlanCommands;
 import io.quorate.cli.admin.QuorumCommands;
+import io.quorate.cli.admin.RebalanceCommand;
 import io.quorate.cli.admin.RouteCommand;
+import io.quorate.cli.admin.SafeToStopCommand;
 import io.quorate.cli.admin.TopicCommands;
 import io.quorate.cli.admin.WatchCommand;
 import io.quorate.cli.backup.BackupCommands;
@@ -36,6 +42,12 @@ import picocli.CommandLine.ScopeType;
             BrokerCommands.class,
             TopicCommands.class,
             PartitionCommands.class,
+            RebalanceCommand.class,
+            PlanCommands.class,
+            SafeToStopCommand.class,
+            ApplyCommand.class,
+            ExportCommand.class,
+            HistoryCommand.class,
             ConfigCommands.class,
             AclCommands.class,
             WatchCommand.class,

@@ -9,17 +9,26 @@ import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.Backup;
 import io.quorate.proto.api.BrokerList;
 import io.quorate.proto.api.ChangeQuorum;
+import io.quorate.proto.api.CheckStop;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.DescribeConfigs;
+import io.quorate.proto.api.DescribeTopics;
 import io.quorate.proto.api.ElectLeaders;
+import io.quorate.proto.api.ListHistory;
 import io.quorate.proto.api.ListPartitions;
 import io.quorate.proto.api.PartitionList;
+import io.quorate.proto.api.PastChanges;
+import io.quorate.proto.api.PlanGoal;
+import io.quorate.proto.api.PlanPreview;
+import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.ReassignPartition;
+import io.quorate.proto.api.StartPlan;
+import io.quorate.proto.api.StopVerdict;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
 import io.quorate.proto.api.TopicResult;
@@ -97,8 +106,28 @@ public final class BlockingClient {
     }
 
     @CanIgnoreReturnValue
-    public WriteResult unregisterBroker(int brokerId) {
-        return await(() -> client.unregisterBroker(brokerId));
+    public WriteResult unregisterBroker(int brokerId, boolean force) {
+        return await(() -> client.unregisterBroker(brokerId, force));
+    }
+
+    @CanIgnoreReturnValue
+    public WriteResult cordonBroker(int brokerId, boolean cordoned) {
+        return await(() -> client.cordonBroker(brokerId, cordoned));
+    }
+
+    @CanIgnoreReturnValue
+    public WriteResult protectTopic(String name, boolean isProtected) {
+        return await(() -> client.protectTopic(name, isProtected));
+    }
+
+    @CanIgnoreReturnValue
+    public WriteResult startPlan(StartPlan plan) {
+        return await(() -> client.startPlan(plan));
+    }
+
+    @CanIgnoreReturnValue
+    public WriteResult cancelPlan() {
+        return await(client::cancelPlan);
     }
 
     @CanIgnoreReturnValue
@@ -122,6 +151,26 @@ public final class BlockingClient {
 
     public TopicDescriptions describeTopics(List<String> names, Freshness freshness) {
         return await(() -> client.describeTopics(names, freshness));
+    }
+
+    public TopicDescriptions describeTopics(DescribeTopics topics, Freshness freshness) {
+        return await(() -> client.describeTopics(topics, freshness));
+    }
+
+    public PastChanges listHistory(ListHistory query, Freshness freshness) {
+        return await(() -> client.listHistory(query, freshness));
+    }
+
+    public PlanPreview previewPlan(PlanGoal goal, Freshness freshness) {
+        return await(() -> client.previewPlan(goal, freshness));
+    }
+
+    public PlanStatus describePlan(Freshness freshness) {
+        return await(() -> client.describePlan(freshness));
+    }
+
+    public StopVerdict checkStop(CheckStop node) {
+        return await(() -> client.checkStop(node));
     }
 
     public BrokerList listBrokers(Freshness freshness) {

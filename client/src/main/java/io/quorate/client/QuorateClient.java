@@ -15,23 +15,33 @@ import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.AwaitBrokers;
 import io.quorate.proto.api.Backup;
 import io.quorate.proto.api.BrokerList;
+import io.quorate.proto.api.CancelPlan;
 import io.quorate.proto.api.ChangeQuorum;
+import io.quorate.proto.api.CheckStop;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.Configs;
+import io.quorate.proto.api.CordonBroker;
 import io.quorate.proto.api.CreateTopic;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.DescribeCluster;
 import io.quorate.proto.api.DescribeConfigs;
+import io.quorate.proto.api.DescribePlan;
 import io.quorate.proto.api.DescribeQuorum;
 import io.quorate.proto.api.DescribeTopics;
 import io.quorate.proto.api.ElectLeaders;
 import io.quorate.proto.api.LeadersElected;
 import io.quorate.proto.api.ListAcls;
 import io.quorate.proto.api.ListBrokers;
+import io.quorate.proto.api.ListHistory;
 import io.quorate.proto.api.ListPartitions;
 import io.quorate.proto.api.ListTopics;
 import io.quorate.proto.api.PartitionList;
+import io.quorate.proto.api.PastChanges;
+import io.quorate.proto.api.PlanGoal;
+import io.quorate.proto.api.PlanPreview;
+import io.quorate.proto.api.PlanStatus;
+import io.quorate.proto.api.ProtectTopic;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.Read;
 import io.quorate.proto.api.Reason;
@@ -39,6 +49,8 @@ import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.RemoveAcls;
 import io.quorate.proto.api.Reply;
 import io.quorate.proto.api.Request;
+import io.quorate.proto.api.StartPlan;
+import io.quorate.proto.api.StopVerdict;
 import io.quorate.proto.api.TakeBackup;
 import io.quorate.proto.api.TopicDescriptions;
 import io.quorate.proto.api.TopicList;
@@ -150,9 +162,32 @@ public final class QuorateClient implements AutoCloseable {
         });
     }
 
-    public CompletableFuture<WriteResult> unregisterBroker(int brokerId) {
+    /** Refuses a broker that holds replicas, unless forced. */
+    public CompletableFuture<WriteResult> unregisterBroker(int brokerId, boolean force) {
         return write(Write.newBuilder()
-                .setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(brokerId)));
+                .setUnregisterBroker(
+                        UnregisterBroker.newBuilder().setBrokerId(brokerId).setForce(force)));
+    }
+
+    /** A cordoned broker is given no new replica. */
+    public CompletableFuture<WriteResult> cordonBroker(int brokerId, boolean cordoned) {
+        return write(Write.newBuilder()
+                .setCordonBroker(CordonBroker.newBuilder().setBrokerId(brokerId).setCordoned(cordoned)));
+    }
+
+    /** A protected topic cannot be deleted. */
+    public CompletableFuture<WriteResult> protectTopic(String name, boolean isProtected) {
+        return write(Write.newBuilder()
+                .setProtectTopic(ProtectTopic.newBuilder().setTopic(name).setProtected(isProtected)));
+    }
+
+    /** Completes once the plan is in the log. {@link #describePlan} tells how far it has come. */
+    public CompletableFuture<WriteResult> startPlan(StartPlan plan) {
+        return write(Write.newBuilder().setStartPlan(plan));
+    }
+
+    public CompletableFuture<WriteResult> cancelPlan() {
+        return write(Write.newBuilder().setCancelPlan(CancelPlan.getDefaultInstance()));
     }
 
     public CompletableFuture<WriteResult> addAcls(List<Acl> acls) {
@@ -203,11 +238,29 @@ public final class QuorateClient implements AutoCloseable {
     }
 
     public CompletableFuture<TopicDescriptions> describeTopics(List<String> names, Freshness freshness) {
-        return read(
-                freshness
-                        .newRead()
-                        .setDescribeTopics(DescribeTopics.newBuilder().addAllNames(names)),
-                Answer::getTopicDescriptions);
+        return describeTopics(DescribeTopics.newBuilder().addAllNames(names).build(), freshness);
+    }
+
+    /** Can also describe them as they were at an earlier offset. */
+    public CompletableFuture<TopicDescriptions> describeTopics(DescribeTopics topics, Freshness freshness) {
+        return read(freshness.newRead().setDescribeTopics(topics), Answer::getTopicDescriptions);
+    }
+
+    public CompletableFuture<PastChanges> listHistory(ListHistory query, Freshness freshness) {
+        return read(freshness.newRead().setListHistory(query), Answer::getPastChanges);
+    }
+
+    public CompletableFuture<PlanPreview> previewPlan(PlanGoal goal, Freshness freshness) {
+        return read(freshness.newRead().setPreviewPlan(goal), Answer::getPlanPreview);
+    }
+
+    public CompletableFuture<PlanStatus> describePlan(Freshness freshness) {
+        return read(freshness.newRead().setDescribePlan(DescribePlan.getDefaultInstance()), Answer::getPlanStatus);
+    }
+
+    /** Whether the node could be stopped now. It reserves nothing, so stop one node at a time. */
+    public CompletableFuture<StopVerdict> checkStop(CheckStop node) {
+        return read(Freshness.LINEARIZABLE.newRead().setCheckStop(node), Answer::getStopVerdict);
     }
 
     public CompletableFuture<BrokerList> listBrokers(Freshness freshness) {

@@ -18,6 +18,12 @@ final class ClusterConfigs {
     private static final String TOPIC_DELETION = "delete.topic.enable";
     private static final String REBALANCING = "auto.leader.rebalance.enable";
     private static final String REBALANCE_SECONDS = "leader.imbalance.check.interval.seconds";
+    private static final String PLANNING = "auto.replica.rebalance.enable";
+    private static final String DEAD_SECONDS = "auto.replica.rebalance.dead.seconds";
+    private static final String JOINED_SECONDS = "auto.replica.rebalance.joined.seconds";
+    private static final String THROTTLE = "auto.replica.rebalance.throttle";
+    private static final long DEFAULT_DEAD_SECONDS = 900;
+    private static final long DEFAULT_JOINED_SECONDS = 60;
     private static final long DEFAULT_REBALANCE_SECONDS = 300;
 
     private static final ImmutableMap<String, ValueRule> RULES = ImmutableMap.<String, ValueRule>builder()
@@ -27,6 +33,10 @@ final class ClusterConfigs {
             .put(TIERED_STORAGE, ValueRule.BOOLEAN)
             .put(REBALANCING, ValueRule.BOOLEAN)
             .put(REBALANCE_SECONDS, ValueRule.intFrom(1))
+            .put(PLANNING, ValueRule.BOOLEAN)
+            .put(DEAD_SECONDS, ValueRule.intFrom(1))
+            .put(JOINED_SECONDS, ValueRule.intFrom(0))
+            .put(THROTTLE, ValueRule.longFrom(0))
             .buildOrThrow();
 
     private ClusterConfigs() {}
@@ -58,5 +68,21 @@ final class ClusterConfigs {
 
     static long rebalanceIntervalMs(MetadataImage tip) {
         return 1_000 * ValueRule.number(tip.clusterConfigs().get(REBALANCE_SECONDS), DEFAULT_REBALANCE_SECONDS);
+    }
+
+    static boolean plansByItself(MetadataImage tip) {
+        return ValueRule.isTrue(tip.clusterConfigs().get(PLANNING));
+    }
+
+    static long deadAfterMs(MetadataImage tip) {
+        return 1_000 * ValueRule.number(tip.clusterConfigs().get(DEAD_SECONDS), DEFAULT_DEAD_SECONDS);
+    }
+
+    static long joinedAfterMs(MetadataImage tip) {
+        return 1_000 * ValueRule.number(tip.clusterConfigs().get(JOINED_SECONDS), DEFAULT_JOINED_SECONDS);
+    }
+
+    static long automaticThrottle(MetadataImage tip) {
+        return ValueRule.number(tip.clusterConfigs().get(THROTTLE), 0);
     }
 }

@@ -26,17 +26,26 @@ public final class Controller {
     private final Heartbeats heartbeats;
     private final Sweeps sweeps;
     private final Rebalancing rebalancing;
+    private final Absences absences = new Absences();
+    private final AutomaticPlans automaticPlans = new AutomaticPlans(absences);
+    private final Mover mover;
     private final Topics topics;
     private final RandomGenerator random;
 
     /** Grants every unfenced broker a full session, as its heartbeats have been going to another leader. */
     public Controller(
-            ControllerSettings settings, History history, MetadataImage tip, RandomGenerator random, long nowMs) {
+            ControllerSettings settings,
+            History history,
+            MetadataImage tip,
+            RandomGenerator random,
+            Background background,
+            long nowMs) {
         sessions = new Sessions(settings, tip, nowMs);
         registrations = new Registrations(history, sessions);
         heartbeats = new Heartbeats(sessions);
         sweeps = new Sweeps(settings.maxBatchRecords());
         rebalancing = new Rebalancing(settings.maxBatchRecords(), nowMs);
+        mover = new Mover(background, absences, settings.maxBatchRecords());
         topics = new Topics(random);
         this.random = random;
     }
@@ -90,8 +99,7 @@ public final class Controller {
                 case ADD_PARTITIONS -> topics.addPartitions(tip, write.getAddPartitions());
                 case REASSIGN_PARTITION -> Reassignments.decide(tip, write.getReassignPartition());
                 case ELECT_LEADERS -> ElectionRequests.decide(tip, write.getElectLeaders());
-                case UNREGISTER_BROKER ->
-                    sweeps.unregister(tip, write.getUnregisterBroker().getBrokerId());
+                case UNREGISTER_BROKER -> sweeps.unregister(tip, write.getUnregisterBroker());
                 case ADD_ACLS -> AclChanges.add(tip, write.getAddAcls(), random);
                 case REMOVE_ACLS -> AclChanges.remove(tip, write.getRemoveAcls());
                 case ALLOCATE_PRODUCER_IDS -> ProducerIds.allocate(tip, write.getAllocateProducerIds());
@@ -99,6 +107,10 @@ public final class Controller {
                 case ALTER_QUOTAS -> Quotas.decide(tip, write.getAlterQuotas());
                 case ALTER_CREDENTIAL -> Credentials.decide(tip, write.getAlterCredential());
                 case UPDATE_FEATURES -> FeatureUpdates.decide(tip, write.getUpdateFeatures());
+                case CORDON_BROKER -> Guards.cordon(tip, write.getCordonBroker());
+                case PROTECT_TOPIC -> Guards.protect(tip, write.getProtectTopic());
+                case START_PLAN -> Plans.start(tip, write.getStartPlan(), false);
+                case CANCEL_PLAN -> Plans.cancel(tip);
                 case CHANGE_NOT_SET ->
                     throw new Refusal(
                             Reason.INVALID_REQUEST,
@@ -120,10 +132,13 @@ public final class Controller {
      */
     public Decision.@Nullable Append nextChore(MetadataImage tip, long nowMs) {
         sessions.advanceTo(nowMs);
+        absences.observe(tip, nowMs);
         Decision.Append chore = Features.founding(tip);
         // Fencing comes before any election, so that none goes to a broker that is already known to be gone.
         chore = chore != null ? chore : heartbeats.fenceNextExpired(tip);
         chore = chore != null ? chore : sweeps.nextBatch(tip);
+        chore = chore != null ? chore : mover.nextBatch(tip, nowMs);
+        chore = chore != null ? chore : automaticPlans.next(tip, nowMs);
         return chore != null ? chore : rebalancing.nextBatch(tip, nowMs);
     }
 }

@@ -27,6 +27,9 @@ public final class Limits {
     /** A write that has more to do says where to resume. */
     public static final int MAX_ELECTIONS_PER_WRITE = 1_000;
 
+    /** Of a plan, on all brokers together. */
+    public static final int MAX_MOVES_IN_FLIGHT = 10_000;
+
     public static final int MAX_CONFIG_KEY_CHARS = 255;
     /** In UTF-8. Kafka's records hold no more. */
     public static final int MAX_CONFIG_VALUE_BYTES = 32_767;

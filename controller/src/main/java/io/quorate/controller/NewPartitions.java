@@ -59,7 +59,7 @@ record NewPartitions(int existing, int count, int factor) {
     }
 
     private ImmutableIntArray assigned(MetadataImage tip, Replicas list) {
-        ImmutableIntArray replicas = Assignments.read(tip, list);
+        ImmutableIntArray replicas = Assignments.read(tip, list, BrokerLists.NONE);
         if (replicas.length() != factor) {
             throw Assignments.invalid("A partition is given " + replicas.length()
                     + " brokers, where the topic's others have " + factor + ". Give each the same number.");

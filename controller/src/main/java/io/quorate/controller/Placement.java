@@ -101,7 +101,8 @@ final class Placement {
         Map<String, Rack> racks = new LinkedHashMap<>();
         for (Broker broker : tip.brokers()) {
             // Fenced brokers count, so that a topic can have its full replication factor during a restart.
-            if (broker.active() || (broker.fenced() && broker.sweep() != Sweep.UNREGISTRATION)) {
+            if (!broker.cordoned()
+                    && (broker.active() || (broker.fenced() && broker.sweep() != Sweep.UNREGISTRATION))) {
                 active += broker.active() ? 1 : 0;
                 usable++;
                 Rack rack = racks.computeIfAbsent(broker.rack(), name -> new Rack(racks.size()));
@@ -120,7 +121,8 @@ final class Placement {
     private static void requireEnoughBrokers(int active, int usable, int factor) {
         if (active == 0) {
             throw new Refusal(
-                    Reason.INVALID_REPLICATION_FACTOR, "No broker is active to lead the topic. Start a broker first.");
+                    Reason.INVALID_REPLICATION_FACTOR,
+                    "No broker is active to lead the topic. Start or uncordon one first.");
         }
         if (factor > usable) {
             throw new Refusal(

@@ -40,7 +40,7 @@ final class Reassignments {
         if (!request.hasTarget()) {
             throw new Refusal(Reason.INVALID_REQUEST, "The reassignment has no target. Give its brokers, or cancel.");
         }
-        ImmutableIntArray target = Assignments.read(tip, request.getTarget());
+        ImmutableIntArray target = Assignments.read(tip, request.getTarget(), partition.replicas());
         if (request.getKeepReplicationFactor() && target.length() != partition.replicationFactor()) {
             throw new Refusal(
                     Reason.INVALID_REPLICATION_FACTOR,

@@ -54,6 +54,10 @@ final class Records {
         return records.size();
     }
 
+    int bytes() {
+        return bytes;
+    }
+
     boolean isEmpty() {
         return records.isEmpty();
     }

@@ -5,6 +5,10 @@ import io.quorate.metadata.Broker;
 import io.quorate.metadata.Lookups;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
+import io.quorate.metadata.Refusal;
+import io.quorate.metadata.Words;
+import io.quorate.proto.api.Reason;
+import io.quorate.proto.api.UnregisterBroker;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.ConfigSweepRecord;
@@ -66,12 +70,19 @@ final class Sweeps {
     }
 
     /** A broker that has replicas is fenced first. Most sweeps then fit in the same batch, and the rest go on. */
-    Decision unregister(MetadataImage tip, int brokerId) {
+    Decision unregister(MetadataImage tip, UnregisterBroker request) {
+        int brokerId = request.getBrokerId();
         Broker broker = Lookups.broker(tip, brokerId);
         Records records = new Records();
         if (tip.replicaCount(brokerId) == 0) {
             records.add(unregistration(broker));
         } else if (broker.sweep() != Sweep.UNREGISTRATION) {
+            if (!request.getForce()) {
+                throw new Refusal(
+                        Reason.BROKER_NOT_EMPTY,
+                        "Broker " + brokerId + " still holds " + Words.count(tip.replicaCount(brokerId), "replica")
+                                + ". Drain it first, or force this.");
+            }
             records.add(MetadataRecord.newBuilder()
                     .setBrokerChange(BrokerMove.changeOf(broker).setFenced(true).setSweep(Sweep.UNREGISTRATION)));
             step(records.appliedTo(tip), new Walk(), dependsOn(brokerId), unregistration(broker), records);

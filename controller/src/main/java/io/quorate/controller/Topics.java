@@ -46,6 +46,9 @@ final class Topics {
 
         NewPartitions partitions = request.getAssignmentsCount() > 0 ? assigned(request) : counted(tip, request);
         partitions.add(tip, id, request.getAssignmentsList(), random, records);
+        if (request.getProtected()) {
+            records.add(Guards.protection(id, true));
+        }
         TopicCreated.Builder created = TopicCreated.newBuilder()
                 .setId(Uuids.toText(id))
                 .setPartitions(partitions.count())
@@ -86,6 +89,11 @@ final class Topics {
             case ID -> topicWithId(tip, request.getId());
             case TOPIC_NOT_SET -> throw new Refusal(Reason.INVALID_REQUEST, "No topic is named. Give a name or an id.");
         };
+        if (topic.isProtected()) {
+            throw new Refusal(
+                    Reason.POLICY_VIOLATION,
+                    "Topic " + quote(topic.name()) + " is protected. Run `quorate topic unprotect` first.");
+        }
         if (request.hasIfChangedAt()) {
             Conditions.requireUnchanged(topic, request.getIfChangedAt());
         }

@@ -9,6 +9,7 @@ import com.google.protobuf.TextFormat;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
+import io.quorate.metadata.Refusal;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.AddPartitions;
@@ -42,6 +43,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -64,6 +67,21 @@ final class Cluster {
     private final Random random;
     private Controller controller;
     private long nowMs;
+    private final List<Runnable> laterWork = new ArrayList<>();
+
+    /** Runs before the next chore. */
+    private final class LaterWork implements Background {
+        @Override
+        public <T> void run(Supplier<T> work, Consumer<T> done, Consumer<Failure> failed) {
+            laterWork.add(() -> {
+                try {
+                    done.accept(work.get());
+                } catch (Refusal refusal) {
+                    failed.accept(refusal.failure());
+                }
+            });
+        }
+    }
 
     Cluster() {
         this(ControllerSettings.DEFAULT_MAX_BATCH_RECORDS, 1);
@@ -79,7 +97,7 @@ final class Cluster {
     // The leader.
 
     void failOver() {
-        controller = new Controller(settings, HISTORY, tip, random, nowMs);
+        controller = new Controller(settings, HISTORY, tip, random, new LaterWork(), nowMs);
     }
 
     Decision write(Write.Builder write) {
@@ -96,6 +114,8 @@ final class Cluster {
 
     /** Does one chore and returns its cause, or null if there was none. */
     Cause chore() {
+        List.copyOf(laterWork).forEach(Runnable::run);
+        laterWork.clear();
         Decision.Append chore = controller.nextChore(tip, nowMs);
         if (chore == null) {
             return null;
@@ -275,7 +295,8 @@ final class Cluster {
 
     static Write.Builder unregistration(int id) {
         return Write.newBuilder()
-                .setUnregisterBroker(UnregisterBroker.newBuilder().setBrokerId(id));
+                .setUnregisterBroker(
+                        UnregisterBroker.newBuilder().setBrokerId(id).setForce(true));
     }
 
     void breakStream(long streamId) {
@@ -360,6 +381,23 @@ final class Cluster {
         return resultOf(alterIsr).getAlterIsr().getRefusedList().stream()
                 .map(AlterIsrResult.Refused::getReason)
                 .toList();
+    }
+
+    /** Has each leader take all its partition's active replicas into the ISR. */
+    void catchUp() {
+        for (Topic topic : tip.topics()) {
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                Partition partition = topic.partition(index);
+                List<Integer> isr = partition.replicas().stream()
+                        .filter(id -> tip.broker(id).active())
+                        .boxed()
+                        .toList();
+                if (partition.leader() != Partition.NO_LEADER
+                        && isr.size() > partition.isr().length()) {
+                    alterIsr(partition.leader(), List.of(isrChange(topic.name(), index, isr)));
+                }
+            }
+        }
     }
 
     List<Partition> partitions() {

@@ -26,13 +26,23 @@ record Watcher(
     void fold(Change change) {
         switch (change.getType()) {
             case BROKER_UNREGISTERED -> brokers.remove(change.getBroker().getId());
-            case BROKER_REGISTERED, BROKER_UNFENCED, BROKER_FENCED, BROKER_SHUTTING_DOWN ->
-                brokers.put(change.getBroker().getId(), change.getBroker());
+            case BROKER_REGISTERED,
+                    BROKER_UNFENCED,
+                    BROKER_CORDONED,
+                    BROKER_UNCORDONED,
+                    BROKER_FENCED,
+                    BROKER_SHUTTING_DOWN -> brokers.put(change.getBroker().getId(), change.getBroker());
             case ACL_ADDED -> acls.add(change.getAcl());
             case ACL_REMOVED -> acls.remove(change.getAcl());
             case TOPIC_CREATED -> topics.put(change.getTopic(), change.getTopicInfo());
             case TOPIC_DELETED -> topics.remove(change.getTopic());
             case PARTITIONS_ADDED -> edit(change, topic -> topic.mergeFrom(change.getTopicInfo()));
+            case TOPIC_PROTECTED, TOPIC_UNPROTECTED ->
+                topics.compute(
+                        change.getTopic(),
+                        (_, old) -> old.toBuilder()
+                                .setProtected(change.getTopicInfo().getProtected())
+                                .build());
             case PARTITION_CHANGED ->
                 edit(change, topic -> topic.setPartitions(change.getPartition().getIndex(), change.getPartition()));
             case CONFIG_CHANGED -> configure(change, change.getConfig());

@@ -28,7 +28,7 @@ public final class Broker {
     static Broker registered(RegisterBrokerRecord record, @Nullable Broker old, long offset) {
         BrokerState.Builder state = old != null && old.epoch() == record.getBrokerEpoch()
                 ? old.state.toBuilder()
-                : BrokerState.newBuilder();
+                : BrokerState.newBuilder().setCordoned(old != null && old.cordoned());
         return new Broker(state.setRegistration(record)
                 .setRegisteredAt(offset)
                 .setChangedAt(offset)
@@ -44,6 +44,9 @@ public final class Broker {
 
         if (change.getShuttingDown()) {
             registration.setShuttingDown(true);
+        }
+        if (change.hasCordoned()) {
+            next.setCordoned(change.getCordoned());
         }
         if (change.hasSweep()) {
             next.setSweepValue(change.getSweepValue());
@@ -109,6 +112,11 @@ public final class Broker {
     /** Whether it may be elected, and may join an in-sync replica set. */
     public boolean active() {
         return !fenced() && !shuttingDown();
+    }
+
+    /** Whether it is to be given no new replica. */
+    public boolean cordoned() {
+        return state.getCordoned();
     }
 
     /** Whether its shutdown is complete. Only a new incarnation can be active again. */

@@ -106,7 +106,11 @@ public final class Changes {
             case REMOVE_ACL ->
                 aclChanged(
                         Change.Type.ACL_REMOVED, before, record.getRemoveAcl().getId());
+            case PROTECTION -> protectionChanged(record.getProtection().getTopicId());
             case PRODUCER_IDS,
+                    PLAN,
+                    PLAN_PROGRESS,
+                    MOVE,
                     QUOTA,
                     CREDENTIAL,
                     KAFKA_VOTERS,
@@ -126,11 +130,14 @@ public final class Changes {
         Broker old = before.broker(id);
         Broker broker = after.broker(id);
         if (broker != null && (old == null || !Infos.of(old).equals(Infos.of(broker))) && brokers.add(id)) {
-            add(ofBroker(registered ? Change.Type.BROKER_REGISTERED : entryInto(broker), broker));
+            add(ofBroker(registered ? Change.Type.BROKER_REGISTERED : entryInto(old, broker), broker));
         }
     }
 
-    private static Change.Type entryInto(Broker broker) {
+    private static Change.Type entryInto(@Nullable Broker old, Broker broker) {
+        if (old != null && old.cordoned() != broker.cordoned()) {
+            return broker.cordoned() ? Change.Type.BROKER_CORDONED : Change.Type.BROKER_UNCORDONED;
+        }
         if (broker.active()) {
             return Change.Type.BROKER_UNFENCED;
         }
@@ -150,6 +157,16 @@ public final class Changes {
             Topic old = before.topic(id);
             (old == null ? TopicChanges.created(topic) : TopicChanges.grown(topic, old.partitionCount()))
                     .forEachRemaining(this::add);
+        }
+    }
+
+    private void protectionChanged(Uuid id) {
+        Topic topic = after.topic(Uuids.fromProto(id));
+        if (topic != null && before.topic(topic.id()) != null) {
+            add(Change.newBuilder()
+                    .setType(topic.isProtected() ? Change.Type.TOPIC_PROTECTED : Change.Type.TOPIC_UNPROTECTED)
+                    .setTopic(topic.name())
+                    .setTopicInfo(Infos.headingOf(topic)));
         }
     }
 

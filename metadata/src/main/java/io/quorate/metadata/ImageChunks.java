@@ -102,6 +102,7 @@ public final class ImageChunks {
             topic = chunk.addTopicsBuilder()
                     .setName(next.name())
                     .setTopicId(Uuids.toProto(next.id()))
+                    .setProtected(next.isProtected())
                     .setChangedAt(next.changedAt());
         }
 

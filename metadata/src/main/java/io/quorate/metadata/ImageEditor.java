@@ -108,7 +108,12 @@ final class ImageEditor {
             case PARTITION_CHANGE -> changePartition(record.getPartitionChange());
             case REMOVE_TOPIC -> removeTopic(record.getRemoveTopic().getTopicId());
             case CONFIG -> setConfig(record);
-            case PRODUCER_IDS, QUOTA, CREDENTIAL, KAFKA_VOTERS -> standing = standing.after(record);
+            case PRODUCER_IDS, QUOTA, CREDENTIAL, KAFKA_VOTERS, PLAN, PLAN_PROGRESS, MOVE ->
+                standing = standing.after(record);
+            case PROTECTION ->
+                protect(
+                        record.getProtection().getTopicId(),
+                        record.getProtection().getProtected());
             case CONFIG_SWEEP -> configSweepAt = record.getConfigSweep().getUnderWay() ? offset : -1;
             case ACL -> addAcl(record.getAcl());
             case REMOVE_ACL ->
@@ -159,7 +164,13 @@ final class ImageEditor {
     void addTopic(String name, Uuid id, long changedAt) {
         closeTopic();
         open = new OpenTopic(
-                new Topic(name, Uuids.fromProto(id), changedAt, NO_CONFIGS, PartitionArray.EMPTY), id, true);
+                new Topic(name, Uuids.fromProto(id), changedAt, false, NO_CONFIGS, PartitionArray.EMPTY), id, true);
+    }
+
+    void protect(Uuid id, boolean on) {
+        closeTopic();
+        Topic topic = topic(id);
+        topics = topics.replacing(topic, topic.withProtection(on));
     }
 
     private void removeTopic(Uuid id) {

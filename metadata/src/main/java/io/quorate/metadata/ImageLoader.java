@@ -98,6 +98,9 @@ public final class ImageLoader {
         if (!slice.getTopicId().equals(lastTopicId)) {
             lastTopicId = slice.getTopicId();
             image.addTopic(slice.getName(), slice.getTopicId(), slice.getChangedAt());
+            if (slice.getProtected()) {
+                image.protect(slice.getTopicId(), true);
+            }
         }
         for (ConfigEntry config : slice.getConfigsList()) {
             image.setTopicConfig(slice.getName(), config.getKey(), config.getValue(), slice.getChangedAt());

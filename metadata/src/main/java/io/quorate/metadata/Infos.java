@@ -10,16 +10,17 @@ import io.quorate.proto.api.TopicInfo;
 import org.jspecify.annotations.Nullable;
 
 /** An image's things in the API's terms, for answers and changes alike. */
-final class Infos {
+public final class Infos {
     private Infos() {}
 
-    static BrokerInfo of(Broker broker) {
+    public static BrokerInfo of(Broker broker) {
         return BrokerInfo.newBuilder()
                 .setId(broker.id())
                 .setAddress(broker.address())
                 .setRack(broker.rack())
                 .setState(stateOf(broker))
                 .setEpoch(broker.epoch())
+                .setCordoned(broker.cordoned())
                 .build();
     }
 
@@ -35,6 +36,7 @@ final class Infos {
         return TopicInfo.newBuilder()
                 .setName(topic.name())
                 .setId(Uuids.toText(topic.id()))
+                .setProtected(topic.isProtected())
                 .setChangedAt(topic.changedAt());
     }
 

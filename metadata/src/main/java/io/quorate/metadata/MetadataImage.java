@@ -106,6 +106,12 @@ public final class MetadataImage {
                 .count();
     }
 
+    /** Whether that broker is registered and {@linkplain Broker#active active}. */
+    public boolean isActive(int brokerId) {
+        Broker broker = broker(brokerId);
+        return broker != null && broker.active();
+    }
+
     /** How many replicas the broker holds. */
     public int replicaCount(int brokerId) {
         return loads.replicaCount(brokerId);

@@ -96,6 +96,14 @@ public record Partition(
         return !adding().isEmpty() || !removing().isEmpty();
     }
 
+    /** Its replicas once any reassignment has completed. */
+    public ImmutableIntArray target() {
+        return removing().isEmpty()
+                ? replicas
+                : ImmutableIntArray.copyOf(
+                        replicas.stream().filter(id -> !removing().contains(id)));
+    }
+
     /** How many replicas it has, or will have when its reassignment completes. */
     public int replicationFactor() {
         return replicas.length() - removing().length();

@@ -2,6 +2,7 @@ package io.quorate.metadata;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclFilter;
 import io.quorate.proto.api.AclList;
@@ -49,7 +50,11 @@ public final class Queries {
                 describeCluster(image, read.getDescribeCluster().getTopicsList());
             case LIST_PARTITIONS -> listPartitions(image, read.getListPartitions());
             case LIST_ACLS -> listAcls(image, read.getListAcls().getFilter());
-            case DESCRIBE_QUORUM, TAKE_BACKUP, QUERY_NOT_SET ->
+            case DESCRIBE_PLAN ->
+                Iterators.singletonIterator(Answer.newBuilder()
+                        .setPlanStatus(PlanStatuses.of(image))
+                        .build());
+            case PREVIEW_PLAN, CHECK_STOP, LIST_HISTORY, DESCRIBE_QUORUM, TAKE_BACKUP, QUERY_NOT_SET ->
                 throw new Refusal(
                         Reason.INVALID_REQUEST,
                         "The read has no query that this node can answer. Set one, or upgrade the node.");

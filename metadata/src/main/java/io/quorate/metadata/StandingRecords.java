@@ -3,11 +3,16 @@ package io.quorate.metadata;
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.base.VerifyException;
+import com.google.common.collect.Streams;
 import io.quorate.proto.api.ConfigResource;
+import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.QuotaEntityPart;
 import io.quorate.proto.log.KafkaVotersRecord;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.proto.log.MetadataRecord.RecordCase;
+import io.quorate.proto.log.MoveRecord;
+import io.quorate.proto.log.PlanProgressRecord;
+import io.quorate.proto.log.PlanRecord;
 import io.quorate.proto.log.ProducerIdsRecord;
 import java.util.Collection;
 import java.util.Comparator;
@@ -15,12 +20,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only Kafka's brokers act on: producer ids, quotas, credentials, the controllers' addresses, and the configs of groups and
- * of client metrics. Each is kept as the record that last set it, which is also what a snapshot needs.
+ * What the image keeps as the records that last set it, which is also what a snapshot needs: the plan of moves, and what only
+ * Kafka's brokers act on (producer ids, quotas, credentials, the controllers' addresses, and configs of groups and client metrics).
  */
 public final class StandingRecords {
     private record Key(RecordCase kind, String owner, String name) {}
@@ -32,6 +38,8 @@ public final class StandingRecords {
 
     private static final Key PRODUCER_IDS = new Key(RecordCase.PRODUCER_IDS, "", "");
     private static final Key VOTERS = new Key(RecordCase.KAFKA_VOTERS, "", "");
+    private static final Key PLAN = new Key(RecordCase.PLAN, "", "");
+    private static final Key PLAN_PROGRESS = new Key(RecordCase.PLAN_PROGRESS, "", "");
 
     private final PersistentMap<Key, MetadataRecord> records;
 
@@ -51,6 +59,33 @@ public final class StandingRecords {
     /** With no voters until a leader listens for Kafka's brokers. */
     public KafkaVotersRecord kafkaVoters() {
         return get(VOTERS).getKafkaVoters();
+    }
+
+    /** The running plan, or else the last. */
+    public PlanRecord plan() {
+        return get(PLAN).getPlan();
+    }
+
+    public PlanProgressRecord planProgress() {
+        return get(PLAN_PROGRESS).getPlanProgress();
+    }
+
+    public boolean isPlanUnderWay() {
+        PlanStatus.State state = planProgress().getState();
+        return state == PlanStatus.State.RUNNING || state == PlanStatus.State.CANCELLING;
+    }
+
+    public boolean hasMove(UUID topicId, int partition) {
+        return records.containsKey(moveKey(topicId, partition));
+    }
+
+    /** The plan's moves in flight. */
+    public List<MoveRecord> moves() {
+        return Streams.stream(records.from(new Key(RecordCase.MOVE, "", "")))
+                .map(Map.Entry::getValue)
+                .takeWhile(MetadataRecord::hasMove)
+                .map(MetadataRecord::getMove)
+                .toList();
     }
 
     /** Whether the record would leave everything as it is. */
@@ -95,6 +130,7 @@ public final class StandingRecords {
             case QUOTA -> record.getQuota().hasValue();
             case CREDENTIAL -> record.getCredential().hasKeys();
             case CONFIG -> record.getConfig().hasValue();
+            case MOVE -> record.getMove().getToCount() > 0;
             default -> true;
         };
     }
@@ -104,6 +140,12 @@ public final class StandingRecords {
         return switch (kind) {
             case PRODUCER_IDS -> PRODUCER_IDS;
             case KAFKA_VOTERS -> VOTERS;
+            case PLAN -> PLAN;
+            case PLAN_PROGRESS -> PLAN_PROGRESS;
+            case MOVE ->
+                moveKey(
+                        Uuids.fromProto(record.getMove().getTopicId()),
+                        record.getMove().getPartition());
             case QUOTA ->
                 new Key(
                         kind,
@@ -121,6 +163,10 @@ public final class StandingRecords {
                         record.getConfig().getKey());
             default -> throw new VerifyException(kind + " is no standing record");
         };
+    }
+
+    private static Key moveKey(UUID topicId, int partition) {
+        return new Key(RecordCase.MOVE, Uuids.toText(topicId), Integer.toString(partition));
     }
 
     private static String ownerOf(ConfigResource resource) {

@@ -10,13 +10,21 @@ public final class Topic {
     private final String name;
     private final UUID id;
     private final long changedAt;
+    private final boolean isProtected;
     final PersistentMap<String, String> configs;
     private final PartitionArray partitions;
 
-    Topic(String name, UUID id, long changedAt, PersistentMap<String, String> configs, PartitionArray partitions) {
+    Topic(
+            String name,
+            UUID id,
+            long changedAt,
+            boolean isProtected,
+            PersistentMap<String, String> configs,
+            PartitionArray partitions) {
         this.name = name;
         this.id = id;
         this.changedAt = changedAt;
+        this.isProtected = isProtected;
         this.configs = configs;
         this.partitions = partitions;
     }
@@ -35,6 +43,11 @@ public final class Topic {
      */
     public long changedAt() {
         return changedAt;
+    }
+
+    /** Whether it cannot be deleted. */
+    public boolean isProtected() {
+        return isProtected;
     }
 
     /** Those set on the topic itself, ordered by key. */
@@ -60,11 +73,15 @@ public final class Topic {
     }
 
     Topic withPartitions(PartitionArray newPartitions, long offset) {
-        return new Topic(name, id, offset, configs, newPartitions);
+        return new Topic(name, id, offset, isProtected, configs, newPartitions);
+    }
+
+    Topic withProtection(boolean on) {
+        return new Topic(name, id, changedAt, on, configs, partitions);
     }
 
     Topic withConfig(String key, @Nullable String value, long offset) {
-        return new Topic(name, id, offset, configs.withOrWithout(key, value), partitions);
+        return new Topic(name, id, offset, isProtected, configs.withOrWithout(key, value), partitions);
     }
 
     @Override
@@ -72,6 +89,7 @@ public final class Topic {
         return other instanceof Topic that
                 && id.equals(that.id)
                 && changedAt == that.changedAt
+                && isProtected == that.isProtected
                 && name.equals(that.name)
                 && configs.equals(that.configs)
                 && partitions.equals(that.partitions);

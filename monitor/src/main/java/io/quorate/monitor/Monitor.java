@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.quorate.broker.QuorateBroker;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
+import io.quorate.monitor.dashboard.Dashboard;
 import io.quorate.monitor.http.HttpLimits;
 import io.quorate.monitor.http.HttpPort;
 import io.quorate.monitor.http.Page;
@@ -23,15 +24,15 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One node's metrics and probes. It is started before the node, so that one that takes long to replay its log is seen
+ * One node's metrics, probes and dashboard. It is started before the node, so that one that takes long to replay its log is seen
  * to be alive, and is then given the node to watch.
  */
 public final class Monitor implements AutoCloseable {
@@ -52,20 +53,27 @@ public final class Monitor implements AutoCloseable {
     private final Duration patience;
     private final Metrics metrics;
 
-    /** Scrapes and checks ACLs, so that these hold up neither the node nor the probes. */
-    private final ExecutorService worker = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("quorate-monitor")
-            .setDaemon(true)
-            .build());
+    /** Scrapes, checks ACLs and fills the dashboard, so that these hold up neither the node nor the probes. */
+    private final ScheduledExecutorService worker =
+            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                    .setNameFormat("quorate-monitor")
+                    .setDaemon(true)
+                    .build());
 
     private final HttpPort port;
     private volatile @Nullable Subject<?> subject;
+    private final Dashboard dashboard;
 
     Monitor(MonitorSettings settings, Duration patience) {
         InetSocketAddress socket =
                 GrpcListener.resolve(settings.listen(), settings.insecure() || settings.tls() != null);
         this.patience = patience;
         metrics = new Metrics(VERSION, settings.tls());
+        dashboard = new Dashboard(
+                worker,
+                settings.tls() == null && !settings.insecure()
+                        ? settings.listen().host()
+                        : null);
         try {
             port = HttpPort.open(socket, settings.tls(), HttpLimits.DEFAULT, routes(settings));
         } catch (RuntimeException e) {
@@ -85,9 +93,12 @@ public final class Monitor implements AutoCloseable {
     }
 
     public void watch(QuorateServer server) {
-        server.observe(new WorkMeters(metrics));
+        var meters = new WorkMeters(metrics);
+        server.observe(meters);
         var taps = new Subject.Taps<>(server::vitals, server::whyNotReady, Vitals::image, server.stopped());
-        subject = new Subject<>(taps, ControllerGauges.in(metrics), patience);
+        var controller = new Subject<>(taps, ControllerGauges.in(metrics), patience);
+        subject = controller;
+        dashboard.watch(controller::read, server.front(), meters);
     }
 
     public void watch(QuorateBroker broker) {
@@ -113,7 +124,8 @@ public final class Monitor implements AutoCloseable {
 
     private Routes routes(MonitorSettings settings) {
         var routes = new Routes(() -> ask(Subject::trustedImage, Optional.empty()), worker);
-        routes.add("/", GUARDED, () -> completedFuture(INDEX));
+        routes.add("/", GUARDED, () -> completedFuture(dashboard.isWatching() ? dashboard.page() : INDEX));
+        dashboard.parts().forEach(routes::add);
         routes.add("/metrics", settings.publicMetrics() ? PUBLIC : GUARDED, new Question<>(this::scrape)::ask);
         routes.add("/livez", PUBLIC, () -> verdict(ask(Subject::whyNotLive, Optional.empty())));
         routes.add("/readyz", PUBLIC, () -> verdict(ask(Subject::whyNotReady, Optional.of("The node is starting."))));

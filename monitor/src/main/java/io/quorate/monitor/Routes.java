@@ -7,6 +7,7 @@ import io.quorate.metadata.Refusal;
 import io.quorate.metadata.access.Permissions;
 import io.quorate.monitor.http.Page;
 import io.quorate.monitor.http.Site;
+import io.quorate.monitor.http.Target;
 import io.quorate.proto.api.DescribeQuorum;
 import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Read;
@@ -26,13 +27,15 @@ final class Routes implements Site {
         GUARDED
     }
 
-    private record Route(Access access, Supplier<CompletableFuture<Page>> page) {}
+    private record Route(Access access, Site page) {}
 
     private static final Request DESCRIBE_QUORUM = Request.newBuilder()
             .setRead(Read.newBuilder().setDescribeQuorum(DescribeQuorum.getDefaultInstance()))
             .build();
     private static final Route MISSING = new Route(
-            Access.GUARDED, () -> completedFuture(Page.text(Page.NOT_FOUND, "There is no such page. / lists them.")));
+            Access.GUARDED,
+            (_, _) -> completedFuture(
+                    Page.text(Page.NOT_FOUND, "There is no such page. Try /, /metrics, /livez or /readyz.")));
     private static final Page NO_CERTIFICATE = Page.text(
             Page.FORBIDDEN,
             "AUTHENTICATION_FAILED: This page needs a client certificate from the cluster's authority.");
@@ -50,18 +53,23 @@ final class Routes implements Site {
 
     /** Only before the port opens. */
     void add(String path, Access access, Supplier<CompletableFuture<Page>> page) {
-        byPath.put(path, new Route(access, page));
+        byPath.put(path, new Route(access, (_, _) -> page.get()));
+    }
+
+    /** A guarded page that depends on the request. */
+    void add(String path, Site page) {
+        byPath.put(path, new Route(Access.GUARDED, page));
     }
 
     @Override
-    public CompletableFuture<Page> get(String path, @Nullable Principal caller) {
-        Route route = byPath.getOrDefault(path, MISSING);
+    public CompletableFuture<Page> get(Target target, @Nullable Principal caller) {
+        Route route = byPath.getOrDefault(target.path(), MISSING);
         if (route.access() == Access.PUBLIC) {
-            return route.page().get();
+            return route.page().get(target, caller);
         }
         return denial(caller)
-                .thenCompose(
-                        denial -> denial.map(CompletableFuture::completedFuture).orElseGet(route.page()));
+                .thenCompose(denial -> denial.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> route.page().get(target, caller)));
     }
 
     private CompletableFuture<Optional<Page>> denial(@Nullable Principal caller) {

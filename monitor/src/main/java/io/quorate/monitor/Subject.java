@@ -73,7 +73,8 @@ final class Subject<T> {
                         executor);
     }
 
-    private CompletableFuture<Optional<T>> read() {
+    /** Empty if the node does not answer. */
+    CompletableFuture<Optional<T>> read() {
         return taps.stopped().isDone() ? CompletableFuture.completedFuture(Optional.empty()) : reading.ask();
     }
 }

@@ -36,6 +36,10 @@ public final class UnknownFields {
             case ALTER_QUOTAS -> write.getAlterQuotas();
             case ALTER_CREDENTIAL -> write.getAlterCredential();
             case UPDATE_FEATURES -> write.getUpdateFeatures();
+            case CORDON_BROKER -> write.getCordonBroker();
+            case PROTECT_TOPIC -> write.getProtectTopic();
+            case START_PLAN -> write.getStartPlan();
+            case CANCEL_PLAN -> write.getCancelPlan();
             case CHANGE_NOT_SET -> write;
         };
     }

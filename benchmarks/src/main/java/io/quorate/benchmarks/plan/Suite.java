@@ -8,5 +8,6 @@ public enum Suite {
     FOLLOWERS,
     OVERLOAD,
     BREADTH,
-    LOOKUP
+    LOOKUP,
+    DAY_TWO
 }

@@ -28,8 +28,14 @@ public final class Layout {
     }
 
     public static ProcessBuilder java(String heap, String classPath, List<String> arguments) {
-        var command =
-                new ArrayList<>(List.of(jdkTool("java"), "-Xmx" + heap, "-Dquorate.root=" + ROOT, "-cp", classPath));
+        var command = new ArrayList<>(List.of(
+                jdkTool("java"),
+                "-Xmx" + heap,
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-Dquorate.root=" + ROOT,
+                "-cp",
+                classPath));
         command.addAll(arguments);
         return new ProcessBuilder(command);
     }

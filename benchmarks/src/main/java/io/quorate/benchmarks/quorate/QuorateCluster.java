@@ -19,6 +19,7 @@ import io.quorate.broker.QuorateBroker;
 import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.client.QuorateException;
+import io.quorate.kafka.calls.BrokerCalls;
 import io.quorate.metadata.Backups;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.ConfigResources;
@@ -272,7 +273,7 @@ public final class QuorateCluster extends ControlPlane {
 
     @Override
     public void follow(Consumer<String> onValue) throws Exception {
-        own(() -> Time.await(admin.unregisterBroker(CACHE_BROKER)));
+        own(() -> Time.await(admin.unregisterBroker(CACHE_BROKER, true)));
         own(QuorateBroker.start(
                 BrokerSettings.builder(CACHE_BROKER, Workspace.freeAddresses(1).get(0), addresses)
                         .host(new ConfigHost(onValue))

@@ -1,7 +1,9 @@
 package io.quorate.benchmarks.quorate;
 
 import static com.google.common.base.Verify.verify;
+import static com.google.common.base.Verify.verifyNotNull;
 
+import com.google.common.collect.Iterators;
 import io.grpc.ManagedChannel;
 import io.quorate.benchmarks.process.Time;
 import io.quorate.benchmarks.work.ControlPlane;
@@ -28,9 +30,9 @@ final class UnaryBrokerCalls implements ControlPlane.BrokerCalls {
 
     @Override
     public long register(int id, String rack) {
-        History history = stub.read(Read.newBuilder()
+        History history = verifyNotNull(Iterators.getLast(stub.readInParts(Read.newBuilder()
                         .setTakeBackup(TakeBackup.getDefaultInstance())
-                        .build())
+                        .build())))
                 .getBackup()
                 .getHistory();
         var registration = RegisterBroker.newBuilder()

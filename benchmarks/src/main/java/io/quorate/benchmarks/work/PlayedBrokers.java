@@ -26,12 +26,16 @@ public final class PlayedBrokers implements AutoCloseable {
     @CanIgnoreReturnValue
     public static PlayedBrokers join(ControlPlane cluster) throws Exception {
         PlayedBrokers all = cluster.own(new PlayedBrokers(cluster));
-        for (int id = 0; id < COUNT; id++) {
-            Played broker = all.new Played(id);
-            all.brokers.add(broker);
+        all.add(COUNT);
+        return all;
+    }
+
+    public void add(int count) throws Exception {
+        for (int i = 0; i < count; i++) {
+            var broker = new Played(brokers.size());
+            brokers.add(broker);
             broker.start();
         }
-        return all;
     }
 
     /** Fences broker {@link #FENCED} for good, and returns how many seconds that took. */

@@ -1,10 +1,10 @@
 package io.quorate.cli.admin;
 
-import io.quorate.cli.console.Text;
 import io.quorate.cli.options.Confirmation;
 import io.quorate.cli.options.Name;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclFilter;
 import io.quorate.proto.api.AclList;
@@ -68,7 +68,7 @@ public final class AclCommands {
         @Override
         void show(AclList list, PrintWriter out) {
             Views.acls(list.getAclsList()).print(out);
-            Views.conclude(Text.count(list.getAclsCount(), "ACL"), list.getOffset(), out);
+            Views.conclude(Words.count(list.getAclsCount(), "ACL"), list.getOffset(), out);
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.quorate.cli.admin;
 
 import io.quorate.cli.console.CommandFailure;
-import io.quorate.cli.console.Text;
 import io.quorate.cli.options.Name;
 import io.quorate.client.BlockingClient;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.AclList;
 import io.quorate.proto.api.WriteResult;
@@ -71,7 +71,7 @@ abstract class AclWrite extends WaitableWrite {
                 .addAllAcls(changed)
                 .build();
         String conclusion =
-                verb + Text.count(changed.size(), "ACL") + (changed.isEmpty() ? ", as " + whyNone + "," : "");
+                verb + Words.count(changed.size(), "ACL") + (changed.isEmpty() ? ", as " + whyNone + "," : "");
         return Outcome.of(json, conclusion, result.getOffset()).below(Views.acls(changed));
     }
 }

@@ -2,9 +2,9 @@ package io.quorate.cli.admin;
 
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.Table;
-import io.quorate.cli.console.Text;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
+import io.quorate.metadata.Words;
 import io.quorate.metadata.keys.Secrets;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.Configs;
@@ -113,7 +113,7 @@ public final class ConfigCommands {
             }
             table.print(out);
             int count = effective ? configs.getEffectiveCount() : configs.getConfigsCount();
-            Views.conclude(Text.count(count, "config"), configs.getOffset(), out);
+            Views.conclude(Words.count(count, "config"), configs.getOffset(), out);
         }
     }
 }

@@ -15,7 +15,7 @@ record ConfigTarget(ConfigResource resource, String label, List<String> rest) {
 
     static ConfigTarget parse(List<String> words) {
         if (words.isEmpty()) {
-            throw CommandFailure.usage("Say whose configs: topic NAME, broker ID or cluster.");
+            throw CommandFailure.usage("Say whose configs, or history: topic NAME, broker ID or cluster.");
         }
         String kind = words.get(0);
         return switch (kind) {

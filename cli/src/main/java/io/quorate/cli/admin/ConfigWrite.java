@@ -1,9 +1,9 @@
 package io.quorate.cli.admin;
 
 import io.quorate.cli.console.CommandFailure;
-import io.quorate.cli.console.Text;
 import io.quorate.cli.options.IfChangedAtOption;
 import io.quorate.cli.options.KeyValues;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
@@ -47,7 +47,7 @@ abstract class ConfigWrite extends WaitableWrite {
         ifChangedAt.offset().ifPresent(request::setIfChangedAt);
         return (client, tense) -> Outcome.of(
                 client.blocking().alterConfigs(request.build()),
-                tense.of(verb, pastTense) + Text.count(request.getEditsCount(), "config") + " of " + target.label());
+                tense.of(verb, pastTense) + Words.count(request.getEditsCount(), "config") + " of " + target.label());
     }
 
     Stream<ConfigEdit> edits(List<String> words) {

@@ -1,9 +1,9 @@
 package io.quorate.cli.admin;
 
-import io.quorate.cli.console.Text;
 import io.quorate.cli.options.Name;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.ListPartitions;
 import io.quorate.proto.api.PartitionList;
 import java.io.PrintWriter;
@@ -47,7 +47,7 @@ public final class PartitionCommands {
             var table = new PartitionTable();
             list.getPartitionsList().forEach(item -> table.add(item.getTopic(), item.getPartition()));
             table.print(out);
-            Views.conclude(Text.count(list.getPartitionsCount(), "partition"), list.getOffset(), out);
+            Views.conclude(Words.count(list.getPartitionsCount(), "partition"), list.getOffset(), out);
         }
     }
 }

@@ -4,10 +4,10 @@ import com.google.common.collect.LinkedListMultimap;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Table;
-import io.quorate.cli.console.Text;
 import io.quorate.cli.options.Confirmation;
 import io.quorate.cli.options.Name;
 import io.quorate.client.BlockingClient;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.ElectLeaders;
 import io.quorate.proto.api.LeadersElected.Election;
 import io.quorate.proto.api.Reason;
@@ -93,11 +93,11 @@ final class PartitionElect extends WriteCommand {
                     .setDone(isHeld(election))
                     .setLeader(election.getLeader())
                     .setReason(reason);
-            table.add(election.getTopic(), election.getPartition(), Views.nodeOrNone(election.getLeader()), reason);
+            table.add(election.getTopic(), election.getPartition(), Words.nodeOrNone(election.getLeader()), reason);
         }
         long held = elections.stream().filter(PartitionElect::isHeld).count();
         Outcome outcome = Outcome.of(
-                        json.build(), tense.of("elect", "Elected") + Text.count(held, "leader"), result.getOffset())
+                        json.build(), tense.of("elect", "Elected") + Words.count(held, "leader"), result.getOffset())
                 .below(table);
         List<Election> failed = elections.stream()
                 .filter(election -> !isHeld(election) && election.getReason() != Reason.ELECTION_NOT_NEEDED)
@@ -117,6 +117,6 @@ final class PartitionElect extends WriteCommand {
         return new CommandFailure(
                 held > 0 ? ExitStatus.PARTLY_DONE : ExitStatus.REFUSED,
                 reason.name(),
-                Text.count(failed.size(), "election") + " could not be held. " + advice);
+                Words.count(failed.size(), "election") + " could not be held. " + advice);
     }
 }

@@ -1,6 +1,7 @@
 package io.quorate.cli.admin;
 
 import io.quorate.cli.console.Table;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.PartitionInfo;
 import java.io.PrintWriter;
 
@@ -28,7 +29,7 @@ final class PartitionTable {
         table.add(
                 topic,
                 partition.getIndex(),
-                Views.nodeOrNone(partition.getLeader()),
+                Words.nodeOrNone(partition.getLeader()),
                 partition.getLeaderEpoch(),
                 partition.getReplicasList(),
                 partition.getIsrList(),

@@ -4,6 +4,7 @@ import io.quorate.cli.console.Table;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.QuorumStatus;
 import io.quorate.proto.api.WriteResult;
 import java.io.PrintWriter;
@@ -43,7 +44,7 @@ public final class QuorumCommands {
             table.print(out);
             String cluster = status.getClusterId().isEmpty() ? "Not yet founded" : "Cluster " + status.getClusterId();
             Views.conclude(
-                    cluster + ": leader " + Views.nodeOrNone(status.getLeaderId()) + ", term " + status.getTerm() + ",",
+                    cluster + ": leader " + Words.nodeOrNone(status.getLeaderId()) + ", term " + status.getTerm() + ",",
                     status.getOffset(),
                     out);
         }

@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.console.Table;
-import io.quorate.cli.console.Text;
 import io.quorate.client.QuorateException;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.TopicCreated;
 import io.quorate.proto.api.TopicResult;
@@ -80,13 +80,13 @@ record TopicWrites(List<TopicResult> results) {
 
     private static String describe(List<TopicResult> done) {
         TopicResult first = done.get(0);
-        String topics = done.size() == 1 ? "topic " + first.getName() : Text.count(done.size(), "topic");
+        String topics = done.size() == 1 ? "topic " + first.getName() : Words.count(done.size(), "topic");
         if (!first.getResult().hasTopicCreated()) {
             return topics;
         }
         TopicCreated created = first.getResult().getTopicCreated();
-        return topics + " with " + Text.count(created.getPartitions(), "partition") + " of "
-                + Text.count(created.getReplicationFactor(), "replica");
+        return topics + " with " + Words.count(created.getPartitions(), "partition") + " of "
+                + Words.count(created.getReplicationFactor(), "replica");
     }
 
     private static TopicOutcome forScripts(TopicResult result) {

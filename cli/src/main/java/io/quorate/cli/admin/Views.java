@@ -2,6 +2,7 @@ package io.quorate.cli.admin;
 
 import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
+import io.quorate.metadata.Words;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.TopicInfo;
@@ -14,16 +15,23 @@ final class Views {
     private Views() {}
 
     static void brokers(List<BrokerInfo> brokers, PrintWriter out) {
-        var table = new Table("BROKER", "ADDRESS", "RACK", "STATE", "EPOCH");
+        var table = new Table("BROKER", "ADDRESS", "RACK", "STATE", "EPOCH", "CORDONED").omitIfEmpty("CORDONED");
         for (BrokerInfo broker : brokers) {
-            table.add(broker.getId(), broker.getAddress(), broker.getRack(), broker.getState(), broker.getEpoch());
+            table.add(
+                    broker.getId(),
+                    broker.getAddress(),
+                    broker.getRack(),
+                    broker.getState(),
+                    broker.getEpoch(),
+                    broker.getCordoned() ? "yes" : "");
         }
         table.print(out);
     }
 
     static void topic(TopicInfo topic, PrintWriter out) {
         out.println(Text.escape("Topic " + topic.getName() + " (id " + topic.getId() + "), "
-                + Text.count(topic.getPartitionsCount(), "partition") + ", changed at offset " + topic.getChangedAt()));
+                + Words.count(topic.getPartitionsCount(), "partition") + ", changed at offset " + topic.getChangedAt()
+                + (topic.getProtected() ? ", protected" : "")));
         new TreeMap<>(topic.getConfigsMap())
                 .forEach((key, value) -> out.println(Text.escape("  " + key + "=" + value)));
         var table = new PartitionTable();
@@ -45,10 +53,6 @@ final class Views {
                     acl.getPermission());
         }
         return table;
-    }
-
-    static String nodeOrNone(int id) {
-        return id < 0 ? "none" : Integer.toString(id);
     }
 
     /** Ends a command's output with what it came to, and the offset at which that holds. */

@@ -12,8 +12,12 @@ abstract class WaitableWrite extends WriteCommand {
     private boolean waitForBrokers;
 
     @Override
-    final void afterwards(BlockingClient client, long offset) {
-        if (!waitForBrokers) {
+    void afterwards(BlockingClient client, long offset) {
+        awaitBrokersIf(waitForBrokers, client, offset);
+    }
+
+    static void awaitBrokersIf(boolean asked, BlockingClient client, long offset) {
+        if (!asked) {
             return;
         }
         try {

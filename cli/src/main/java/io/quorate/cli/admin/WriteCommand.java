@@ -19,7 +19,7 @@ abstract class WriteCommand implements Runnable {
     private boolean dryRun;
 
     @Mixin
-    private ClientOptions options;
+    ClientOptions options;
 
     /** Checks the arguments, and returns the way to make the write. */
     abstract Attempt prepare();

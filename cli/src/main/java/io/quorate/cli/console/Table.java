@@ -3,6 +3,7 @@ package io.quorate.cli.console;
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.collect.Lists;
+import io.quorate.metadata.Words;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,9 +45,15 @@ public final class Table {
     }
 
     public void printSummary(PrintWriter out) {
+        printSummary(out, rows.size());
+    }
+
+    /** For a table that has only the first rows of that many. */
+    public void printSummary(PrintWriter out, int total) {
         print(out, rows.subList(0, Math.min(rows.size(), SUMMARY_ROWS)));
-        if (rows.size() > SUMMARY_ROWS) {
-            out.println("... and " + (rows.size() - SUMMARY_ROWS) + " more, which --json lists.");
+        if (total > SUMMARY_ROWS) {
+            out.println("... and " + (total - SUMMARY_ROWS)
+                    + (total == rows.size() ? " more, which --json lists." : " more."));
         }
     }
 
@@ -74,7 +81,7 @@ public final class Table {
     }
 
     private static String cell(Object value) {
-        String text = value instanceof List<?> items ? Text.commas(items) : value.toString();
+        String text = value instanceof List<?> items ? Words.commas(items) : value.toString();
         return text.isEmpty() ? EMPTY : Text.escape(text);
     }
 

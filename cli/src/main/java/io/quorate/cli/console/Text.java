@@ -1,9 +1,5 @@
 package io.quorate.cli.console;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
-
 /** Words for people. */
 public final class Text {
     private Text() {}
@@ -26,16 +22,6 @@ public final class Text {
             }
         });
         return escaped.toString();
-    }
-
-    /** Such as "1 topic" or "2,000 topics". */
-    public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-    }
-
-    /** Such as "1,2,3", which options read back. */
-    public static String commas(List<?> items) {
-        return items.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
     private static boolean isVisible(int character) {

@@ -7,12 +7,14 @@ import io.quorate.cli.console.Table;
 import io.quorate.cli.console.Text;
 import io.quorate.cli.options.QuorumOption;
 import io.quorate.cli.options.TlsOption;
+import io.quorate.metadata.Words;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,7 +37,8 @@ public final class DevCommand implements Runnable {
             names = "--port",
             paramLabel = "PORT",
             defaultValue = "" + QuorumOption.DEFAULT_PORT,
-            description = "Controllers listen from here on, and brokers from 100 higher. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "Controllers listen from here on, brokers from 100 higher, and dashboards from 200. Default: ${DEFAULT-VALUE}.")
     private int port;
 
     @Option(names = "--data-dir", paramLabel = "DIR", description = "Keep the data here. Default: it is temporary.")
@@ -68,12 +71,17 @@ public final class DevCommand implements Runnable {
 
     private void welcome(Layout layout, List<Child> children) {
         PrintWriter out = command.commandLine().getOut();
-        out.println("Quorate is ready: " + Text.count(controllers, "controller") + " and "
-                + Text.count(brokers, "broker") + ".");
+        out.println("Quorate is ready: " + Words.count(controllers, "controller") + " and "
+                + Words.count(brokers, "broker") + ".");
         out.println();
         var table = new Table("NODE", "ADDRESS", "PID", "LOG");
         children.forEach(child -> table.add(child.name(), child.address(), child.pid(), child.log()));
         table.print(out);
+        out.println();
+        out.println("Dashboards: "
+                + layout.dashboards().values().stream()
+                        .map(address -> "http://" + address)
+                        .collect(Collectors.joining(" ")));
         out.println();
         if (kafka != null && brokers > 0) {
             out.println(

@@ -22,8 +22,10 @@ import java.util.TreeMap;
 record Layout(
         SortedMap<Integer, Address> controllers,
         SortedMap<Integer, Address> brokers,
+        SortedMap<Integer, Address> dashboards,
         SortedMap<Integer, Address> kafkaListeners) {
     private static final int FIRST_KAFKA_ID = 101;
+    private static final int DASHBOARD_PORTS = 200;
     private static final int KAFKA_PORTS = 300;
     private static final int PORTS_PER_KIND = 100;
     private static final int LAST_PORT = 65_535;
@@ -31,14 +33,13 @@ record Layout(
     static Layout of(int controllers, int brokers, int port, boolean kafka) {
         Voters.checkSize(controllers);
         checkArgument(brokers >= 0 && brokers <= PORTS_PER_KIND, "--brokers must be between 0 and %s.", PORTS_PER_KIND);
-        int highest = LAST_PORT
-                + 1
-                - (kafka ? KAFKA_PORTS + controllers : brokers == 0 ? controllers : PORTS_PER_KIND + brokers);
+        int highest = LAST_PORT + 1 - (kafka ? KAFKA_PORTS : DASHBOARD_PORTS) - controllers;
         checkArgument(
                 port >= 1 && port <= highest, "--port must be between 1 and %s, to leave room for all nodes.", highest);
         return new Layout(
                 from(port, 1, controllers),
                 from(port + PORTS_PER_KIND, kafka ? FIRST_KAFKA_ID : 1, brokers),
+                from(port + DASHBOARD_PORTS, 1, controllers),
                 from(port + KAFKA_PORTS, 1, kafka ? controllers : 0));
     }
 
@@ -56,7 +57,8 @@ record Layout(
 
     /** Found later, a taken port could mean that we had configured somebody else's cluster. */
     void checkPortsAreFree() {
-        for (Address address : Iterables.concat(controllers.values(), brokers.values(), kafkaListeners.values())) {
+        for (Address address : Iterables.concat(
+                controllers.values(), brokers.values(), dashboards.values(), kafkaListeners.values())) {
             try (var socket = new ServerSocket()) {
                 socket.bind(new InetSocketAddress(address.host(), address.port()));
             } catch (IOException e) {

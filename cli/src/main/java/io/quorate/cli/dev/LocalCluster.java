@@ -41,7 +41,11 @@ final class LocalCluster implements AutoCloseable {
 
     void startControllers() {
         layout.controllers().forEach((id, address) -> {
-            List<String> options = new ArrayList<>(List.of("--voters", new VoterList(layout.controllers()).toString()));
+            List<String> options = new ArrayList<>(List.of(
+                    "--voters",
+                    new VoterList(layout.controllers()).toString(),
+                    "--http",
+                    String.valueOf(layout.dashboards().get(id))));
             if (kafka != null) {
                 options.addAll(List.of(
                         "--kafka-listen", String.valueOf(layout.kafkaListeners().get(id))));

@@ -86,6 +86,10 @@ public final class ClientOptions {
         return !out.checkError();
     }
 
+    public Duration timeout() {
+        return timeout;
+    }
+
     /** For progress and questions, which must stay out of what a script reads. */
     public PrintWriter err() {
         return command.commandLine().getErr();

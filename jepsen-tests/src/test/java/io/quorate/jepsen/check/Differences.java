@@ -27,6 +27,14 @@ final class Differences {
                 ConfigResource.newBuilder().setType(ConfigResource.Type.CLUSTER).build(),
                 before.configs(),
                 after.configs());
+        after.brokerConfigs()
+                .forEach((id, configs) -> differences.ofConfigs(
+                        ConfigResource.newBuilder()
+                                .setType(ConfigResource.Type.BROKER)
+                                .setName(id)
+                                .build(),
+                        before.brokerConfigs().getOrDefault(id, Map.of()),
+                        configs));
         before.topics().values().forEach(old -> {
             TopicInfo topic = after.topics().get(old.getName());
             if (topic == null || !topic.getId().equals(old.getId())) {
@@ -48,6 +56,10 @@ final class Differences {
             BrokerInfo old = before.brokers().get(id);
             if (old == null || old.getEpoch() != broker.getEpoch()) {
                 add(Change.Type.BROKER_REGISTERED, Change.newBuilder().setBroker(broker));
+            } else if (old.getCordoned() != broker.getCordoned()) {
+                add(
+                        broker.getCordoned() ? Change.Type.BROKER_CORDONED : Change.Type.BROKER_UNCORDONED,
+                        Change.newBuilder().setBroker(broker));
             } else if (!old.equals(broker)) {
                 add(
                         switch (broker.getState()) {
@@ -89,7 +101,7 @@ final class Differences {
                 var change = Change.newBuilder().setConfig(value == null ? config : config.setValue(value));
                 add(
                         Change.Type.CONFIG_CHANGED,
-                        resource.getName().isEmpty() ? change : change.setTopic(resource.getName()));
+                        resource.getType() != ConfigResource.Type.TOPIC ? change : change.setTopic(resource.getName()));
             }
         }
     }

@@ -64,7 +64,7 @@ public final class Ledger {
         return batches;
     }
 
-    State before(long offset) {
+    public State before(long offset) {
         return states.lowerEntry(offset).getValue();
     }
 

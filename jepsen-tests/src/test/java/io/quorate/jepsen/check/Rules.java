@@ -39,13 +39,13 @@ final class Rules {
         if (write.hasCreateTopic()) {
             int factor = write.getCreateTopic().getReplicationFactor();
             long active = state.brokers().values().stream()
-                    .filter(broker -> broker.getState() == BrokerInfo.State.ACTIVE)
+                    .filter(broker -> broker.getState() == BrokerInfo.State.ACTIVE && !broker.getCordoned())
                     .count();
             // A fenced broker can be given a replica, unless it was stopped on purpose.
             return topic != null
                     ? reason == Reason.TOPIC_ALREADY_EXISTS
                     : reason == Reason.REASON_UNSPECIFIED
-                            ? active > 0 && state.brokers().size() >= factor
+                            ? active > 0 && uncordoned(state).size() >= factor
                             : reason == Reason.INVALID_REPLICATION_FACTOR && active < factor;
         } else if (!name.isEmpty() && topic == null) {
             return reason == Reason.UNKNOWN_TOPIC_OR_PARTITION;
@@ -58,13 +58,18 @@ final class Rules {
                 : reason == Reason.REASON_UNSPECIFIED;
     }
 
+    private static Set<Integer> uncordoned(State state) {
+        return Maps.filterValues(state.brokers(), broker -> !broker.getCordoned())
+                .keySet();
+    }
+
     /** Which cancellations would lose data is for the controller's own tests. */
     private static boolean allowsMove(ReassignPartition move, State state, Reason reason) {
         if (move.getCancel() && !isMoving(partitionOf(move, state))) {
             return reason == Reason.NO_REASSIGNMENT_IN_PROGRESS;
         }
         boolean mayBeRefused = move.getCancel()
-                || !state.brokers().keySet().containsAll(move.getTarget().getBrokersList());
+                || !uncordoned(state).containsAll(move.getTarget().getBrokersList());
         return reason == Reason.REASON_UNSPECIFIED || (mayBeRefused && reason == Reason.INVALID_REPLICA_ASSIGNMENT);
     }
 

@@ -5,7 +5,6 @@ import static com.google.common.base.Verify.verify;
 import com.google.common.base.VerifyException;
 import io.quorate.proto.api.BrokerInfo;
 import io.quorate.proto.api.ClusterMetadata;
-import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.PartitionInfo;
 import io.quorate.proto.api.TopicInfo;
 import io.quorate.proto.api.Uuid;
@@ -30,13 +29,14 @@ public record State(
         long offset,
         NavigableMap<Integer, BrokerInfo> brokers,
         Map<String, String> configs,
+        Map<String, Map<String, String>> brokerConfigs,
         NavigableMap<String, TopicInfo> topics) {
-    static final State EMPTY = new State(-1, new TreeMap<>(), Map.of(), new TreeMap<>());
+    static final State EMPTY = new State(-1, new TreeMap<>(), Map.of(), Map.of(), new TreeMap<>());
 
     State after(Batch batch) {
         var next = new Editor(this, offset + batch.getRecordsCount());
         batch.getRecordsList().forEach(next::replay);
-        return new State(next.offset, next.brokers, next.configs, next.topics);
+        return new State(next.offset, next.brokers, next.configs, next.brokerConfigs, next.topics);
     }
 
     /** As a broker or a controller describes the whole cluster. */
@@ -53,12 +53,14 @@ public record State(
         final long offset;
         NavigableMap<Integer, BrokerInfo> brokers;
         Map<String, String> configs;
+        Map<String, Map<String, String>> brokerConfigs;
         NavigableMap<String, TopicInfo> topics;
 
         Editor(State before, long offset) {
             this.offset = offset;
             this.brokers = before.brokers;
             this.configs = before.configs;
+            this.brokerConfigs = before.brokerConfigs;
             this.topics = before.topics;
         }
 
@@ -92,6 +94,8 @@ public record State(
                     .setAddress(record.getHost() + ":" + record.getPort())
                     .setRack(record.getRack())
                     .setEpoch(record.getBrokerEpoch())
+                    .setCordoned(brokers.getOrDefault(record.getBrokerId(), BrokerInfo.getDefaultInstance())
+                            .getCordoned())
                     .setState(state);
             brokers = with(brokers, broker.getId(), broker.build());
         }
@@ -99,6 +103,9 @@ public record State(
         private void change(BrokerChangeRecord record) {
             BrokerInfo.Builder broker = brokers.get(record.getBrokerId()).toBuilder();
             verify(broker.getEpoch() == record.getBrokerEpoch(), "a record for another epoch of %s", broker);
+            if (record.hasCordoned()) {
+                broker.setCordoned(record.getCordoned());
+            }
             if (record.hasFenced()) {
                 broker.setState(record.getFenced() ? BrokerInfo.State.FENCED : BrokerInfo.State.ACTIVE);
             }
@@ -152,12 +159,22 @@ public record State(
 
         private void configure(ConfigRecord record) {
             String value = record.hasValue() ? record.getValue() : null;
-            if (record.getResource().getType() == ConfigResource.Type.CLUSTER) {
-                configs = with(configs, record.getKey(), value);
-            } else if (record.getResource().getType() == ConfigResource.Type.TOPIC) {
-                TopicInfo.Builder topic =
-                        topics.get(record.getResource().getName()).toBuilder().setChangedAt(offset);
-                put(value == null ? topic.removeConfigs(record.getKey()) : topic.putConfigs(record.getKey(), value));
+            String name = record.getResource().getName();
+            switch (record.getResource().getType()) {
+                case CLUSTER -> configs = with(configs, record.getKey(), value);
+                case BROKER ->
+                    brokerConfigs = with(
+                            brokerConfigs,
+                            name,
+                            with(brokerConfigs.getOrDefault(name, Map.of()), record.getKey(), value));
+                case TOPIC -> {
+                    TopicInfo.Builder topic = topics.get(name).toBuilder().setChangedAt(offset);
+                    put(
+                            value == null
+                                    ? topic.removeConfigs(record.getKey())
+                                    : topic.putConfigs(record.getKey(), value));
+                }
+                default -> {}
             }
         }
 

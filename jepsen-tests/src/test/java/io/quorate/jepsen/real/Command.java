@@ -21,7 +21,8 @@ final class Command implements AutoCloseable {
     static final String LAUNCHER = System.getProperty("quorate.launcher");
 
     /** The optimizing compiler would cost a server that lives for seconds more than it gains. */
-    private static final String SHORT_LIVED_JVM = "-Xmx384m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    private static final String SHORT_LIVED_JVM =
+            "-Xmx384m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0";
 
     private static final Duration LIMIT = Duration.ofMinutes(2);
 

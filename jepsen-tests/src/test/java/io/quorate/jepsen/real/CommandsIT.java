@@ -123,7 +123,7 @@ class CommandsIT extends SharedClusterTest {
                 .extracting(ElectionResults.Item::getTopic, ElectionResults.Item::getLeader)
                 .containsExactly(tuple("stranded", 1));
 
-        cluster.ask("broker unregister 3 --yes").succeeds();
+        cluster.ask("broker unregister 3 --force --yes").succeeds();
         assertThat(cluster.view().getBrokersList())
                 .extracting(BrokerInfo::getId)
                 .containsExactly(1, 2);

@@ -106,7 +106,7 @@ class FixtureWriter {
         admin.removeAcls(
                 List.of(AclFilter.newBuilder().setLike(acl("User:removed")).build()));
         set.startBroker(4).close();
-        admin.unregisterBroker(4);
+        admin.unregisterBroker(4, true);
         logARefusedRetry();
         first.close();
         second.close();

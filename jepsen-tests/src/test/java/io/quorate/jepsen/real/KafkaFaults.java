@@ -1,6 +1,7 @@
 package io.quorate.jepsen.real;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.MoreFiles;
 import io.quorate.client.Freshness;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
@@ -116,6 +118,23 @@ class KafkaFaults {
                     .filteredOn(partition -> partition.getIsrList().contains(103))
                     .hasSize(3);
         });
+    }
+
+    @Test
+    void aThrottledDrainMovesTheMessagesAndAProtectedTopicStays() throws Exception {
+        Cluster quorum = cluster.quorum;
+        cluster.startBrokers(List.of(104));
+        quorum.ask("broker drain 101 --yes --throttle 1MB --moves-per-broker 2").succeeds();
+        assertThat(quorum.view().getTopics(0).getPartitionsList())
+                .allMatch(partition -> Set.copyOf(partition.getIsrList()).equals(Set.of(102, 103, 104)));
+        assertThat(quorum.view().getTopics(0).getConfigsMap()).containsOnlyKeys("min.insync.replicas");
+        // So some messages are read back from the copies.
+        assertThat(quorum.view().getTopics(0).getPartitionsList()).anyMatch(partition -> partition.getLeader() == 104);
+
+        quorum.ask("topic protect orders").succeeds();
+        assertThatThrownBy(() ->
+                        cluster.admin.deleteTopics(List.of("orders")).all().get())
+                .hasMessageContaining("is protected");
     }
 
     @Test

@@ -14,14 +14,18 @@ import io.quorate.client.QuorateException;
 import io.quorate.client.Route;
 import io.quorate.client.routing.Destination;
 import io.quorate.client.routing.RoutingClient;
+import io.quorate.metadata.ConfigResources;
 import io.quorate.proto.api.Acl;
 import io.quorate.proto.api.Acl.Operation;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ChangeBatch;
+import io.quorate.proto.api.CheckStop;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.DescribeConfigs;
+import io.quorate.proto.api.DescribeTopics;
+import io.quorate.proto.api.ListHistory;
 import io.quorate.proto.api.ListPartitions;
 import io.quorate.proto.api.PartitionList;
 import io.quorate.proto.api.Principal.Role;
@@ -108,6 +112,40 @@ class VisibilityTest {
         cluster.add(acl("alice", Operation.DESCRIBE_CONFIGS, "orders"));
         cluster.add(acl("alice", Operation.DESCRIBE, null));
         assertThat(everythingShown()).contains("somebody", "ACL_ADDED").doesNotContain("payroll");
+    }
+
+    @Test
+    void historyPlansAndVerdictsShowNoMoreThanReadsDo() {
+        cluster.add(acl("alice", Operation.DESCRIBE, "orders"));
+        cluster.add(acl("alice", Operation.DESCRIBE, null));
+        cluster.admin.alterConfigs(SecureCluster.parse(
+                "resource { type: CLUSTER } edits { key: 'app.kept' value: 'somebody' }", AlterConfigs.class));
+        ListHistory ofOrders = ListHistory.newBuilder()
+                .setSubject(ConfigResources.topic("orders"))
+                .build();
+        assertThat(alice.listHistory(ofOrders, LINEARIZABLE).getChanges(0).getPrincipal())
+                .isEqualTo("User:root");
+        assertThat(List.of(
+                                alice.listHistory(ofOrders, LINEARIZABLE),
+                                alice.listHistory(
+                                        ofOrders.toBuilder()
+                                                .setSubject(ConfigResources.CLUSTER)
+                                                .build(),
+                                        LINEARIZABLE),
+                                alice.describeTopics(
+                                        DescribeTopics.newBuilder()
+                                                .addNames("orders")
+                                                .setAt(alice.describePlan(LINEARIZABLE)
+                                                        .getOffset())
+                                                .build(),
+                                        LINEARIZABLE),
+                                alice.checkStop(
+                                        CheckStop.newBuilder().setBrokerId(1).build()))
+                        .toString())
+                .contains("orders 0 has no other replica", "ACL_ADDED")
+                .doesNotContain("payroll", "somebody");
+        cluster.admin.alterConfigs(
+                SecureCluster.parse("resource { type: CLUSTER } edits { key: 'app.kept' }", AlterConfigs.class));
     }
 
     @Test

@@ -36,6 +36,8 @@ enum Fault {
     MOVE,
     TRANSFER,
     VERIFY,
+    PLAN,
+    LOOK_BACK,
     TRAP,
     DUEL,
     SPLIT_VOTE,
@@ -46,7 +48,7 @@ enum Fault {
     int weight() {
         return switch (this) {
             case HEAL, REVIVE, RECOVER, TRAP -> 5;
-            case RESIZE, BOUNCE, ISOLATE, DUEL, SPLIT_VOTE -> 2;
+            case PLAN, RESIZE, BOUNCE, ISOLATE, DUEL, SPLIT_VOTE -> 2;
             default -> 1;
         };
     }
@@ -115,6 +117,8 @@ enum Fault {
             }
             case TRANSFER -> cluster.operator.transfer();
             case VERIFY -> cluster.operator.verifyDigests();
+            case PLAN -> cluster.plans.meddle();
+            case LOOK_BACK -> cluster.historian.lookBack();
             case TRAP -> cluster.traps.arm(world.pick(List.of(Traps.Moment.values())));
             case DUEL -> cluster.traps.startDuel();
             case SPLIT_VOTE -> cluster.traps.splitVote();

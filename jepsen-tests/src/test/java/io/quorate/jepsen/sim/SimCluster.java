@@ -7,6 +7,7 @@ import io.quorate.metadata.Broker;
 import io.quorate.metadata.FormatLevel;
 import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Partition;
+import io.quorate.metadata.PlanStatuses;
 import io.quorate.metadata.Topic;
 import io.quorate.raft.membership.Charter;
 import io.quorate.raft.state.Limits;
@@ -35,6 +36,8 @@ final class SimCluster {
     final RaftChecker raftChecker;
     final SimOperator operator;
     final Traps traps = new Traps(this);
+    final SimPlans plans = new SimPlans(this);
+    final SimHistorian historian = new SimHistorian(this);
 
     /** All that there have been, in order of their first start. */
     final List<SimController> controllers = new ArrayList<>();
@@ -131,6 +134,9 @@ final class SimCluster {
             }
         }
         MetadataImage image = log.imageAt(log.lastOffset());
+        if (image.standing().isPlanUnderWay()) {
+            return "a plan is under way: " + PlanStatuses.of(image);
+        }
         for (int id = 1; id <= BROKERS; id++) {
             Broker broker = image.broker(id);
             BrokerNode node = brokers.get(id - 1).node;

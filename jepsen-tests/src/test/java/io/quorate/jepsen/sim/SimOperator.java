@@ -201,6 +201,10 @@ final class SimOperator {
         }
     }
 
+    boolean isIdle() {
+        return commands == 0;
+    }
+
     private String nextAddress() {
         return "controller" + ++hosts + ":1";
     }
@@ -267,7 +271,7 @@ final class SimOperator {
     }
 
     /** Runs a command of its own, which ends with its call. */
-    private void command(Request request, int attempts, Consumer<Reply> onSuccess) {
+    void command(Request request, int attempts, Consumer<Reply> onSuccess) {
         var process = new SimProcess(world, "operator");
         var context = new ClientContext(
                 cluster.network.environmentOf(process), new Controllers(addressesToGive(), null), 4000);

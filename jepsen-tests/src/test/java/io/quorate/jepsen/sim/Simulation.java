@@ -79,6 +79,7 @@ final class Simulation {
     private String whyNotRecovered(Map<SimProcess, Long> served) {
         restartWhatIsDown();
         cluster.operator.finishMoves();
+        cluster.plans.giveUpIfImpossible();
         long offset = 0;
         for (SimClient client : cluster.clients) {
             SimProcess process = client.process;
@@ -117,6 +118,7 @@ final class Simulation {
 
     private void finish() {
         cluster.calls.finish();
+        cluster.plans.check();
         cluster.brokers.forEach(broker -> cluster.log.checkAgainstModel(broker.name, broker.node.image()));
         world.reached.add("a quorum of " + cluster.operator.voters().size());
         for (MemoryStore disk : cluster.raftChecker.copies.disks()) {

@@ -110,8 +110,9 @@ public record BrokerCalls(NodeLink node, Principal caller, RefusalLog log) {
         return node.write(
                         caller,
                         Write.newBuilder()
-                                .setUnregisterBroker(
-                                        UnregisterBroker.newBuilder().setBrokerId(request.brokerId())))
+                                .setUnregisterBroker(UnregisterBroker.newBuilder()
+                                        .setBrokerId(request.brokerId())
+                                        .setForce(true)))
                 .thenApply(outcome -> new UnregisterBrokerResponseData()
                         .setErrorCode(outcome.code())
                         .setErrorMessage(outcome.message()));

@@ -41,7 +41,12 @@ final class ImageRecords {
                         Iterables.transform(
                                 image.acls().ids().entrySet(),
                                 acl -> KafkaRecords.acl(Ids.toKafka(acl.getValue()), acl.getKey())),
-                        standing(image, record -> !record.hasKafkaVoters()),
+                        standing(
+                                image,
+                                record -> !record.hasKafkaVoters()
+                                        && !record.hasPlan()
+                                        && !record.hasPlanProgress()
+                                        && !record.hasMove()),
                         List.of(KafkaRecords.of(new SnapshotFooterRecord(), 0))))
                 .iterator();
     }

@@ -43,7 +43,7 @@ final class KafkaRecords {
 
     static ApiMessageAndVersion of(MetadataRecord record) {
         return switch (record.getRecordCase()) {
-            case NO_OP, MARKER, CONFIG_SWEEP -> NO_OP;
+            case NO_OP, MARKER, CONFIG_SWEEP, PROTECTION, PLAN, PLAN_PROGRESS, MOVE -> NO_OP;
             case FEATURE_LEVEL ->
                 feature(
                         record.getFeatureLevel().getName(),

@@ -5,6 +5,7 @@ import io.quorate.metadata.MetadataImage;
 import io.quorate.metadata.Topic;
 import io.quorate.metadata.Uuids;
 import io.quorate.proto.api.Acl.Operation;
+import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.DeleteTopic;
 import io.quorate.proto.api.Principal;
 import io.quorate.proto.api.Read;
@@ -65,8 +66,14 @@ public final class Permissions {
                     UNREGISTER_BROKER,
                     ADD_ACLS,
                     REMOVE_ACLS,
+                    CORDON_BROKER,
+                    START_PLAN,
+                    CANCEL_PLAN,
                     ALTER_CREDENTIAL,
                     UPDATE_FEATURES -> onCluster(Operation.ALTER);
+            case PROTECT_TOPIC ->
+                rights -> rights.requireOnTopic(
+                        Operation.ALTER, write.getProtectTopic().getTopic());
             case ALTER_QUOTAS -> onCluster(Operation.ALTER_CONFIGS);
             case CHANGE_NOT_SET -> role(Principal.Role.ADMIN);
         };
@@ -84,7 +91,15 @@ public final class Permissions {
             case DESCRIBE_CONFIGS ->
                 toSee(rights -> rights.requireOnConfigs(
                         Operation.DESCRIBE_CONFIGS, read.getDescribeConfigs().getResource()));
-            case LIST_BROKERS, LIST_ACLS, DESCRIBE_QUORUM -> toSee(onCluster(Operation.DESCRIBE));
+            case LIST_HISTORY -> {
+                ConfigResource subject = read.getListHistory().getSubject();
+                yield subject.getType() == ConfigResource.Type.TOPIC
+                        ? toDescribe(List.of(subject.getName()))
+                        : toSee(onCluster(Operation.DESCRIBE));
+            }
+            case PREVIEW_PLAN -> toSee(onCluster(Operation.ALTER));
+            case DESCRIBE_PLAN, CHECK_STOP, LIST_BROKERS, LIST_ACLS, DESCRIBE_QUORUM ->
+                toSee(onCluster(Operation.DESCRIBE));
             case TAKE_BACKUP, QUERY_NOT_SET -> role(Principal.Role.ADMIN);
         };
     }

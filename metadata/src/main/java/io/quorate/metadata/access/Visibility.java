@@ -6,8 +6,11 @@ import io.quorate.proto.api.Acl.Operation;
 import io.quorate.proto.api.Answer;
 import io.quorate.proto.api.Change;
 import io.quorate.proto.api.ClusterMetadata;
+import io.quorate.proto.api.Move;
 import io.quorate.proto.api.PartitionList;
+import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.Principal;
+import io.quorate.proto.api.TopicFactor;
 import io.quorate.proto.api.TopicInfo;
 import io.quorate.proto.api.TopicList;
 import java.util.Iterator;
@@ -53,7 +56,17 @@ public final class Visibility {
             }
             case CLUSTER_METADATA ->
                 shown.setClusterMetadata(filter(part.getClusterMetadata())).build();
-            case BROKER_LIST, CONFIGS, QUORUM_STATUS, ACL_LIST, BACKUP, ANSWER_NOT_SET -> part;
+            case PLAN_PREVIEW -> {
+                shown.getPlanPreviewBuilder()
+                        .clearMoves()
+                        .addAllMoves(described(part.getPlanPreview().getMovesList(), Move::getTopic));
+                yield shown.build();
+            }
+            case PLAN_STATUS ->
+                shown.setPlanStatus(filter(part.getPlanStatus())).build();
+            // The first two were made for this caller.
+            case STOP_VERDICT, PAST_CHANGES, BROKER_LIST, CONFIGS, QUORUM_STATUS, ACL_LIST, BACKUP, ANSWER_NOT_SET ->
+                part;
         };
     }
 
@@ -65,8 +78,21 @@ public final class Visibility {
         return (seesBrokers() ? shown : shown.clearBrokers()).build();
     }
 
+    public PlanStatus filter(PlanStatus status) {
+        var shown = status.toBuilder().clearMoves().addAllMoves(described(status.getMovesList(), Move::getTopic));
+        shown.getPlanBuilder()
+                .getGoalBuilder()
+                .clearFactors()
+                .addAllFactors(described(status.getPlan().getGoal().getFactorsList(), TopicFactor::getTopic));
+        return shown.build();
+    }
+
     public boolean shows(String topic) {
         return rights.seesEverything() || rights.onTopic(Operation.DESCRIBE, topic);
+    }
+
+    public boolean showsConfigsOf(String topic) {
+        return rights.seesEverything() || rights.onTopic(Operation.DESCRIBE_CONFIGS, topic);
     }
 
     /** The change as the caller may see it, or null. */
@@ -104,9 +130,9 @@ public final class Visibility {
     }
 
     private TopicInfo withVisibleConfigs(String name, TopicInfo topic) {
-        return topic.getConfigsCount() == 0 || rights.onTopic(Operation.DESCRIBE_CONFIGS, name)
+        return showsConfigsOf(name)
                 ? topic
-                : topic.toBuilder().clearConfigs().build();
+                : topic.toBuilder().clearConfigs().setConfigsHidden(true).build();
     }
 
     private <T> List<T> described(List<T> items, Function<T, String> topicOf) {

@@ -20,6 +20,8 @@ public final class TopicKeys {
     public static final String FREE_PREFIX = "app.";
 
     public static final String MIN_IN_SYNC = "min.insync.replicas";
+    public static final String THROTTLED_LEADERS = "leader.replication.throttled.replicas";
+    public static final String THROTTLED_FOLLOWERS = "follower.replication.throttled.replicas";
     public static final String UNCLEAN_ELECTION = "unclean.leader.election.enable";
 
     /** One key. Its synonym, which may be its name, is what Kafka's brokers call their default for it. */
@@ -49,10 +51,10 @@ public final class TopicKeys {
             key("file.delete.delay.ms", "60000", longFrom(0)).or("log.segment.delete.delay.ms"),
             key("flush.messages", NEVER, longFrom(1)).or("log.flush.interval.messages"),
             key("flush.ms", NEVER, longFrom(0)).or("log.flush.interval.ms"),
-            key("follower.replication.throttled.replicas", "", THROTTLED_REPLICAS),
+            key(THROTTLED_FOLLOWERS, "", THROTTLED_REPLICAS),
             key("index.interval.bytes", "4096", intFrom(0)).or("log.index.interval.bytes"),
             key("internal.segment.bytes", null, intFrom(Integer.MIN_VALUE)),
-            key("leader.replication.throttled.replicas", "", THROTTLED_REPLICAS),
+            key(THROTTLED_LEADERS, "", THROTTLED_REPLICAS),
             key("local.retention.bytes", "-2", longFrom(-2)).or("log.local.retention.bytes"),
             key("local.retention.ms", "-2", longFrom(-2)).or("log.local.retention.ms"),
             key("max.compaction.lag.ms", NEVER, longFrom(1)).or("log.cleaner.max.compaction.lag.ms"),

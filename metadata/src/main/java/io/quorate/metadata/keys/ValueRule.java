@@ -42,7 +42,7 @@ public record ValueRule(String expected, boolean isList, Predicate<String> accep
         return between(min, Integer.MAX_VALUE);
     }
 
-    static ValueRule longFrom(long min) {
+    public static ValueRule longFrom(long min) {
         return between(min, Long.MAX_VALUE);
     }
 

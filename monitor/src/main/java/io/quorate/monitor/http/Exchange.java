@@ -18,6 +18,7 @@ import io.grpc.netty.shaded.io.netty.handler.codec.http.HttpRequest;
 import io.grpc.netty.shaded.io.netty.handler.codec.http.HttpResponseStatus;
 import io.grpc.netty.shaded.io.netty.handler.codec.http.HttpUtil;
 import io.grpc.netty.shaded.io.netty.handler.codec.http.HttpVersion;
+import io.grpc.netty.shaded.io.netty.handler.codec.http.QueryStringDecoder;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslHandler;
 import io.quorate.proto.Principals;
 import io.quorate.proto.api.Principal;
@@ -74,7 +75,11 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
             return;
         }
         try {
-            serve(Objects.requireNonNullElse(new URI(request.uri()).getPath(), ""));
+            var uri = new URI(request.uri());
+            serve(new Target(
+                    Objects.requireNonNullElse(uri.getPath(), ""),
+                    new QueryStringDecoder(uri).parameters(),
+                    request.headers().get(HttpHeaderNames.HOST, "")));
         } catch (URISyntaxException e) {
             send(MALFORMED);
         }
@@ -93,8 +98,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         return null;
     }
 
-    private void serve(String path) {
-        CompletableFuture.completedFuture(path)
+    private void serve(Target target) {
+        CompletableFuture.completedFuture(target)
                 .thenCompose(found -> site.get(found, caller()))
                 .exceptionally(bug -> {
                     LOG.error("An HTTP request hit a bug", bug);
@@ -125,6 +130,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
                 .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                 .set(HttpHeaderNames.ALLOW, "GET, HEAD")
+                .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'")
                 .set("x-content-type-options", "nosniff");
         return channel.writeAndFlush(response);
     }

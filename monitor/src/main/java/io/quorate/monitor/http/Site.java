@@ -9,8 +9,7 @@ public interface Site {
     /**
      * Answers a request. It is called on the port's one thread, so it must not wait.
      *
-     * @param path decoded, and without the query
      * @param caller null if the port has TLS and the caller showed no trusted certificate
      */
-    CompletableFuture<Page> get(String path, @Nullable Principal caller);
+    CompletableFuture<Page> get(Target target, @Nullable Principal caller);
 }

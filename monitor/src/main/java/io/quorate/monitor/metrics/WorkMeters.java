@@ -36,6 +36,14 @@ public final class WorkMeters implements Observer {
                         .register(metrics.registry));
     }
 
+    public Timer syncs() {
+        return syncs;
+    }
+
+    public Timer commits() {
+        return commits;
+    }
+
     private static Timer histogram(Metrics metrics, String name, String help) {
         return Timer.builder(name)
                 .description(help)

@@ -137,7 +137,8 @@ class HttpPortTest {
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             address = (InetSocketAddress) free.getLocalSocketAddress();
         }
-        opened.add(HttpPort.open(address, null, limits, (path, caller) -> {
+        opened.add(HttpPort.open(address, null, limits, (target, caller) -> {
+            String path = target.path();
             asked.add(path);
             return switch (path) {
                 case "/slow" -> slow;

@@ -25,7 +25,7 @@ class ControllerGaugesTest {
             for (List<Member> inSomeOrder : Collections2.permutations(members)) {
                 var quorum =
                         QuorumStatus.newBuilder().addAllMembers(inSomeOrder).build();
-                gauges.show(new Vitals(quorum, Role.LEADER, MetadataImage.EMPTY, Map.of(), 0, 0, 0, 0, false));
+                gauges.show(new Vitals(quorum, Role.LEADER, true, MetadataImage.EMPTY, Map.of(), 0, 0, 0, 0, false));
                 assertThat(metrics.scrape(true).lines().filter(line -> line.startsWith("quorate_follower_lag")))
                         .containsExactly(
                                 "quorate_follower_lag_entries{follower=\"2\"} 40.0",

@@ -11,6 +11,7 @@ import io.quorate.raft.Effects;
 import io.quorate.raft.Raft;
 import io.quorate.raft.state.Timing;
 import io.quorate.server.core.calls.NodeView;
+import io.quorate.server.core.calls.Offloader;
 import io.quorate.server.core.calls.RequestHandler;
 import io.quorate.server.core.digests.Auditor;
 import io.quorate.server.core.observe.Observer;
@@ -100,7 +101,15 @@ public final class Node {
                 clock);
         this.stopwatch = new Stopwatch(scheduler);
         this.handler = new RequestHandler(
-                raft, state, view, settings.calls(kafka == null ? "" : kafka.name()), environment, stopwatch, turn);
+                raft,
+                state,
+                view,
+                settings.calls(kafka == null ? "" : kafka.name()),
+                environment,
+                stopwatch,
+                turn,
+                timeline,
+                new Offloader(scheduler, disk.snapshotWorker()));
         this.streams = new Streams(handler, view, timeline, stopwatch, scheduler, clock, timing);
         this.front = new LocalFront(handler, timeline, state, stopwatch, scheduler, clock, this::standing);
         this.announcer = new Announcer(raft, view, settings.charter().joining(), timing);
@@ -169,6 +178,7 @@ public final class Node {
         return new Vitals(
                 view.quorum(),
                 view.role(),
+                view.isCurrent(),
                 state.image(),
                 handler.brokerLags(),
                 handler.queuedWrites(),

@@ -1,5 +1,6 @@
 package io.quorate.server.core.calls;
 
+import io.quorate.metadata.Words;
 import io.quorate.proto.log.Cause;
 import io.quorate.proto.log.MetadataRecord;
 import java.util.List;
@@ -27,6 +28,10 @@ final class BrokerNews {
                         first.hasUnregisterBroker()
                                 ? first.getUnregisterBroker().getBrokerId()
                                 : id);
+            case PLAN_STARTED ->
+                LOG.info(
+                        "Starting a plan to {}",
+                        Words.of(first.getPlan().getPlan().getGoal()));
             case FORMAT_RAISED ->
                 LOG.info(
                         "Every node has been upgraded, so the log moves to format level {}",

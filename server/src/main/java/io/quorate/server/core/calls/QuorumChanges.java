@@ -1,5 +1,6 @@
 package io.quorate.server.core.calls;
 
+import com.google.common.collect.Maps;
 import io.quorate.controller.KafkaVoters;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.Reason;
@@ -98,6 +99,9 @@ final class QuorumChanges {
         var rollCall = new RollCall(raft, plan, call.arrivedAtMs(), nowMs);
         rollCall.checkMajority();
         if (plan.changesNothing() || call.request().getChangeQuorum().getDryRun()) {
+            // Newcomers need not be up yet, so only the addresses that are known count.
+            var _ = KafkaVoters.addressesAfterChange(
+                    tip.image(), Maps.toMap(plan.wanted().keySet(), _ -> ""));
             var result = WriteResult.newBuilder()
                     .setOffset(tip.image().offset())
                     .setQuorumChanged(plan.toResult(plan.present().getVersion()));

@@ -34,12 +34,14 @@ final class ReadQueue {
     private final Raft raft;
     private final CommittedState state;
     private final NodeView view;
+    private final SlowReads slowReads;
     private final int maxCalls;
     private final Deque<Waiting> forTicket = new ArrayDeque<>();
     private final Deque<Waiting> forIndex = new ArrayDeque<>();
     private final Queue<Waiting> forOffset = new PriorityQueue<>(Comparator.comparingLong(Waiting::until));
 
-    ReadQueue(Raft raft, CommittedState state, NodeView view, int maxCalls) {
+    ReadQueue(Raft raft, CommittedState state, NodeView view, SlowReads slowReads, int maxCalls) {
+        this.slowReads = slowReads;
         this.raft = raft;
         this.state = state;
         this.view = view;
@@ -76,6 +78,7 @@ final class ReadQueue {
     }
 
     void release() {
+        slowReads.release();
         drain(forIndex, state.appliedIndex(), this::serve);
         drain(forOffset, state.image().offset(), this::serve);
     }
@@ -105,6 +108,10 @@ final class ReadQueue {
     }
 
     private void serve(Call call) {
+        if (SlowReads.include(call.request().getRead())) {
+            slowReads.serve(call);
+            return;
+        }
         MetadataImage image = state.image();
         call.answer(() -> {
             Permissions.require(call.principal(), call.request(), image);

@@ -3,6 +3,7 @@ package io.quorate.server.core.calls;
 import static com.google.common.base.Verify.verifyNotNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.quorate.controller.Background;
 import io.quorate.controller.Controller;
 import io.quorate.metadata.access.Rights;
 import io.quorate.proto.RequestBatcher;
@@ -21,6 +22,7 @@ import io.quorate.raft.Raft;
 import io.quorate.raft.reads.ReadGrant;
 import io.quorate.server.core.observe.Stopwatch;
 import io.quorate.server.core.state.CommittedState;
+import io.quorate.server.core.state.Timeline;
 import io.quorate.transport.Environment;
 import io.quorate.transport.Scheduler;
 import io.quorate.transport.Turn;
@@ -42,6 +44,7 @@ public final class RequestHandler {
     private final RandomGenerator random;
     private final Stopwatch stopwatch;
     private final Turn turn;
+    private final Background background;
     private final ReadQueue reads;
     private final Transfers transfers;
     private final Forwarder forwarder;
@@ -59,7 +62,10 @@ public final class RequestHandler {
             CallSettings settings,
             Environment environment,
             Stopwatch stopwatch,
-            Turn turn) {
+            Turn turn,
+            Timeline timeline,
+            Background background) {
+        this.background = background;
         this.stopwatch = stopwatch;
         this.raft = raft;
         this.state = state;
@@ -68,7 +74,12 @@ public final class RequestHandler {
         this.scheduler = environment.scheduler();
         this.random = environment.random();
         this.turn = turn;
-        this.reads = new ReadQueue(raft, state, view, settings.limits().calls());
+        this.reads = new ReadQueue(
+                raft,
+                state,
+                view,
+                new SlowReads(state, timeline, background, raft.self().getNodeId()),
+                settings.limits().calls());
         this.transfers = new Transfers(raft, state, settings.timing());
         this.forwarder = new Forwarder(environment.dialer(), raft.roster(), settings.timing(), settings.limits(), turn);
     }
@@ -82,12 +93,16 @@ public final class RequestHandler {
                     "The request is empty, or uses something that this controller does not know. Upgrade the quorum.");
         } else if (request.getSerializedSize() > RequestBatcher.MAX_REQUEST_BYTES + RequestBatcher.ID_BYTES) {
             call.reply(Reply.newBuilder().setFailure(RequestBatcher.tooLarge(request)));
-        } else if (request.hasRead() && !(read.hasDescribeQuorum() && ReadQueue.isLinearizable(read))) {
+        } else if (request.hasRead() && !needsLeader(read)) {
             reads.add(call);
         } else {
             enqueue(call, nowMs);
         }
         turn.request();
+    }
+
+    private static boolean needsLeader(Read read) {
+        return read.getCheckStop().hasControllerId() || (read.hasDescribeQuorum() && ReadQueue.isLinearizable(read));
     }
 
     /** Calls back once the committed state is as fresh as a linearizable read's, or with why it cannot be made so. */
@@ -163,7 +178,7 @@ public final class RequestHandler {
         if (canTakeOffice()) {
             var tip =
                     new Tip(raft, state, scheduler, stopwatch, settings.limits().receiptBytes());
-            var controller = new Controller(settings.controller(), history(), tip.image(), random, nowMs);
+            var controller = new Controller(settings.controller(), history(), tip.image(), random, background, nowMs);
             leadership = new Leadership(raft, state, view, settings, tip, controller);
         }
     }
@@ -201,14 +216,18 @@ public final class RequestHandler {
                 case VERIFY_QUORUM -> leadership.verifyQuorum(call, nowMs);
                 case TRANSFER -> transfers.start(call, leadership, nowMs);
                 default ->
-                    leadership.confirm(
-                            call,
-                            Reply.newBuilder().setAnswer(Answer.newBuilder().setQuorumStatus(view.quorum())));
+                    leadership.confirm(call, answerAsLeader(call.request().getRead(), nowMs));
             }
         }
         if (sweeping) {
             turn.requestAfterYielding();
         }
+    }
+
+    private Reply.Builder answerAsLeader(Read read, long nowMs) {
+        return read.hasCheckStop()
+                ? ControllerStops.check(raft, view, read.getCheckStop().getControllerId(), nowMs)
+                : Reply.newBuilder().setAnswer(Answer.newBuilder().setQuorumStatus(view.quorum()));
     }
 
     private void forward(Replica leader, long nowMs) {

@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param quorum as this node sees it; only the leader knows its followers' lag
  * @param role this node's own
+ * @param current it is in touch with a leader, and keeps up
  * @param image the committed one
  * @param brokerLags on the leader: by broker id, how many records each unfenced broker has yet to report as applied
  * @param queuedWrites calls that wait to be decided or forwarded
@@ -19,6 +20,7 @@ import java.util.Map;
 public record Vitals(
         QuorumStatus quorum,
         QuorumStatus.Member.Role role,
+        boolean current,
         MetadataImage image,
         Map<Integer, Long> brokerLags,
         int queuedWrites,

@@ -47,6 +47,11 @@ public final class LogCursor {
         return cursor;
     }
 
+    /** The last that has been returned. */
+    long offset() {
+        return offset;
+    }
+
     /** Moves on, or returns null if this node has nothing newer yet. */
     public @Nullable Step next() {
         MetadataImage image = state.image();

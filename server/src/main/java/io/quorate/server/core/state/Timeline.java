@@ -59,6 +59,10 @@ public final class Timeline {
         return offset < 0 ? LogCursor.fromImage(log, state) : new LogCursor(log, state, offset);
     }
 
+    LogCursor batchesAfter(long offset) {
+        return new LogCursor(log, state, offset);
+    }
+
     public ChangeCursor after(long offset) {
         return ChangeCursor.after(this, log, state, offset);
     }
@@ -70,6 +74,11 @@ public final class Timeline {
     /** Changes whenever a cursor that had nothing to do may have something. */
     public long version() {
         return state.appliedIndex() + loads;
+    }
+
+    /** How many loads of a snapshot have ended. */
+    public long loads() {
+        return loads;
     }
 
     public void tick(long nowMs) {

@@ -1,0 +1,23 @@
+package io.quorate.controller.plan;
+
+/** A broker, with the load that the plan so far gives it. There is one for each id, so they compare by identity. */
+final class Host {
+    final int id;
+    /** Equal for brokers of one rack. */
+    final int rack;
+
+    final boolean isTarget;
+    final boolean isLeaving;
+
+    int replicas;
+    int leaders;
+    /** Among the targets. */
+    int position;
+
+    Host(int id, int rack, boolean isTarget, boolean isLeaving) {
+        this.id = id;
+        this.rack = rack;
+        this.isTarget = isTarget;
+        this.isLeaving = isLeaving;
+    }
+}

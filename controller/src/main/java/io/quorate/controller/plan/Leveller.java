@@ -1,0 +1,127 @@
+package io.quorate.controller.plan;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evens out one count among brokers. The poorest takes from the richest that can give, so that hardly any broker both gives and
+ * takes. If none can give to it, it takes along a chain of brokers. If there is no chain, it is as even as it can get.
+ */
+final class Leveller {
+    enum Count {
+        REPLICAS,
+        /** Replicas, by choosing anew which to keep of a partition that is to have fewer. */
+        KEPT_REPLICAS,
+        LEADERS;
+
+        int of(Host host) {
+            return this == LEADERS ? host.leaders : host.replicas;
+        }
+
+        boolean allows(Draft draft, Host from, Host to) {
+            return switch (this) {
+                case REPLICAS -> draft.mayMove(from, to);
+                case KEPT_REPLICAS ->
+                    draft.mayMove(from, to) && draft.partition().isr().contains(to.id);
+                case LEADERS -> draft.get(0).id == from.id && draft.isOn(to);
+            };
+        }
+
+        void pass(Draft draft, Host from, Host to) {
+            if (this != LEADERS) {
+                draft.replace(from, to);
+            } else {
+                draft.prefer(to);
+            }
+        }
+    }
+
+    private final Count count;
+    private final NavigableSet<Host> open;
+    private final List<List<Draft>> offers = new ArrayList<>();
+    /** For each giver and taker, how many of the giver's offers have been passed over. */
+    private final int[][] cursors;
+
+    private final int[] reachedIn;
+    private final Host[] givesTo;
+    private int search;
+
+    Leveller(Count count, List<Host> targets) {
+        this.count = count;
+        open = new TreeSet<>(Comparator.comparingInt(count::of).thenComparingInt(host -> host.id));
+        open.addAll(targets);
+        targets.forEach(_ -> offers.add(new ArrayList<>()));
+        cursors = new int[targets.size()][targets.size()];
+        reachedIn = new int[targets.size()];
+        givesTo = targets.toArray(Host[]::new);
+    }
+
+    /** Lets the broker give this up. Earlier offers go first. */
+    void offer(Host holder, Draft draft) {
+        if (holder.isTarget) {
+            offers.get(holder.position).add(draft);
+        }
+    }
+
+    void level() {
+        while (!open.isEmpty() && count.of(open.last()) - count.of(open.first()) > 1) {
+            feed(open.first());
+        }
+    }
+
+    private void feed(Host poorest) {
+        List<Host> reached = new ArrayList<>();
+        reached.add(poorest);
+        reachedIn[poorest.position] = ++search;
+        for (int i = 0; i < reached.size(); i++) {
+            Host taker = reached.get(i);
+            for (Host giver : open.descendingSet()) {
+                if (reachedIn[giver.position] == search || find(giver, taker) == null) {
+                    continue;
+                }
+                reachedIn[giver.position] = search;
+                givesTo[giver.position] = taker;
+                if (count.of(giver) - count.of(poorest) > 1) {
+                    passAlong(giver, poorest);
+                    return;
+                }
+                reached.add(giver);
+            }
+        }
+        reached.forEach(open::remove);
+    }
+
+    private void passAlong(Host richest, Host poorest) {
+        for (Host giver = richest; giver.id != poorest.id; giver = givesTo[giver.position]) {
+            Host taker = givesTo[giver.position];
+            Draft draft = find(giver, taker);
+            if (draft == null) {
+                // Two links rested on one partition. Giving up on the poorest is what ensures an end.
+                open.remove(poorest);
+                return;
+            }
+            open.remove(giver);
+            open.remove(taker);
+            count.pass(draft, giver, taker);
+            open.add(giver);
+            open.add(taker);
+            offer(taker, draft);
+        }
+    }
+
+    private @Nullable Draft find(Host giver, Host taker) {
+        List<Draft> offered = offers.get(giver.position);
+        int[] passed = cursors[giver.position];
+        for (; passed[taker.position] < offered.size(); passed[taker.position]++) {
+            Draft draft = offered.get(passed[taker.position]);
+            if (count.allows(draft, giver, taker)) {
+                return draft;
+            }
+        }
+        return null;
+    }
+}
