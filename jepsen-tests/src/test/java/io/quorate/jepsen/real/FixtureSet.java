@@ -58,6 +58,7 @@ record FixtureSet(Path root) {
         var voters = new TreeMap<>(Map.of(1, CONTROLLER));
         QuorateServer server = QuorateServer.start(ServerSettings.builder(1, voters, controller())
                 .clusterId("fixture")
+                .kafkaListen(new Address(CONTROLLER.host(), CONTROLLER.port() + 1))
                 .logRetentionBytes(128 << 10)
                 .logRetention(Duration.ofDays(36_500))
                 .build());

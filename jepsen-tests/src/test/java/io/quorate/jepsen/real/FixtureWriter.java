@@ -20,11 +20,11 @@ import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.ConfigEdit;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.CreateTopic;
-import io.quorate.proto.api.DeleteTopic;
+import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.ReassignPartition;
 import io.quorate.proto.api.Replicas;
+import io.quorate.proto.api.StartPlan;
 import io.quorate.proto.api.Write;
-import io.quorate.proto.api.WriteId;
 import io.quorate.proto.log.MetadataRecord;
 import io.quorate.server.QuorateServer;
 import java.io.IOException;
@@ -90,6 +90,14 @@ class FixtureWriter {
                 .build());
         admin.addAcls(List.of(acl("User:kept"), acl("User:removed")));
         configure(admin, ConfigResources.broker(1), "app.disk", "fast");
+        admin.cordonBroker(3, true);
+        admin.protectTopic("orders", true);
+        moveAReplica(admin);
+        write("allocate_producer_ids { broker_id: 1 broker_epoch: "
+                + first.image().broker(1).epoch() + " }");
+        write("alter_quotas { entity { type: 'user' name: 'kept' } edits { key: 'producer_byte_rate' value: 1024 } }");
+        write(
+                "alter_credential { user: 'kept' mechanism: 1 password { iterations: 4096 salt: 's' salted_password: 'p' } }");
         // More than an eighth of the retention, so that a snapshot is taken here and none later.
         configure(admin, ConfigResources.CLUSTER, "app.padding", "x".repeat(16 << 10));
         Cluster.eventually(
@@ -107,28 +115,35 @@ class FixtureWriter {
                 List.of(AclFilter.newBuilder().setLike(acl("User:removed")).build()));
         set.startBroker(4).close();
         admin.unregisterBroker(4, true);
-        logARefusedRetry();
+        assertThatThrownBy(
+                        () -> write(
+                                "id { client_id: 1 sequence: 1 first_incomplete: 1 retry: true } delete_topic { name: 'deleted' }"))
+                .hasMessageContaining("UNKNOWN_TOPIC");
         first.close();
         second.close();
         admin.verifyQuorum();
         BackupFile.write(set.backup(), admin.takeBackup(Freshness.LINEARIZABLE));
     }
 
-    private void logARefusedRetry() {
-        Write retry = Write.newBuilder()
-                .setId(WriteId.newBuilder()
-                        .setClientId(1)
-                        .setSequence(1)
-                        .setFirstIncomplete(1)
-                        .setRetry(true))
-                .setDeleteTopic(DeleteTopic.newBuilder().setName("deleted"))
-                .build();
+    private static void moveAReplica(BlockingClient admin) {
+        admin.createTopic(SecureCluster.parse("name: 'moved' assignments { brokers: 1 }", CreateTopic.class));
+        admin.startPlan(SecureCluster.parse(
+                "goal { factors { topic: 'moved' replication_factor: 2 } } throttle: 1000", StartPlan.class));
+        Cluster.eventually(
+                () -> assertThat(admin.describePlan(Freshness.LINEARIZABLE).getState())
+                        .isEqualTo(PlanStatus.State.DONE));
+    }
+
+    /** For what the Java client has no call. */
+    private static void write(String text) {
         ManagedChannel channel = Grpc.newChannelBuilder(
                         FixtureSet.CONTROLLER.toString(), InsecureChannelCredentials.create())
                 .build();
-        assertThatThrownBy(() -> AdminGrpc.newBlockingStub(channel).write(retry))
-                .hasMessageContaining("UNKNOWN_TOPIC");
-        channel.shutdownNow();
+        try {
+            var _ = AdminGrpc.newBlockingStub(channel).write(SecureCluster.parse(text, Write.class));
+        } finally {
+            channel.shutdownNow();
+        }
     }
 
     /** It leaves the first entries in table files. The later ones are too few to leave the write-ahead log. */
