@@ -129,12 +129,17 @@ final class MoveBatch {
                         id -> partition.isr().contains(id)
                                 || partition.eligible().contains(id)
                                 || id == partition.lastLeader());
+        // Each takes the place of one that was to go, first of those that are out of sync, so that the factor stays.
+        ImmutableIntArray leaving =
+                BrokerLists.union(BrokerLists.minus(partition.removing(), partition.isr()), partition.removing());
+        ImmutableIntArray staying =
+                BrokerLists.minus(from, leaving.subArray(0, Math.min(kept.length(), leaving.length())));
         PartitionEdit edit = changes.edit(topic, move.getPartition());
         changes.log(
                 topic,
                 move.getPartition(),
                 (kept.isEmpty() ? edit.cancellingMove() : edit)
-                        .movingTo(BrokerLists.union(from, kept))
+                        .movingTo(BrokerLists.union(staying, kept))
                         .settle());
     }
 

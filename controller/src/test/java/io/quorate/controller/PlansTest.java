@@ -159,6 +159,19 @@ class PlansTest {
     }
 
     @Test
+    void aMoveThatIsHalfUndoneKeepsItsFactor() {
+        cluster.start(5);
+        cluster.assign("t", 1, 1, 2, 3);
+        cluster.evict(2);
+        resultOf(cluster.write("start_plan { goal { drain: [2, 3] } }"));
+        run(500, false);
+        cluster.setIsr("t", 1, 3, 4);
+        resultOf(cluster.write("cancel_plan {}"));
+        run(500, false);
+        assertThat(cluster.first("t").replicas().asList()).containsExactly(1, 3, 4);
+    }
+
+    @Test
     void aLowerFactorDropsAReplicaThatDiedAfterItWasChosenToStay() {
         cluster.assign("t", 6, 1, 2, 3);
         resultOf(cluster.write("start_plan { goal { factors { topic: 't' replication_factor: 2 } } }"));

@@ -1,60 +1,60 @@
 package io.quorate.controller.plan;
 
-import com.google.common.collect.ObjectArrays;
 import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Partition;
 import io.quorate.metadata.Topic;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** A partition, with the replicas that the plan so far gives it. Each change keeps its brokers' counts right. */
-final class Draft {
-    final Topic topic;
-    final int index;
-    /** Shared between drafts, so never changed in place. */
-    private Host[] replicas;
+/** A view of one partition, with the replicas that the plan so far gives it. Each change keeps its brokers' counts right. */
+record Draft(Drafts all, int number) {
+    Topic topic() {
+        return all.topics.get(all.topicOf[number]);
+    }
 
-    Draft(Topic topic, int index, Host[] replicas) {
-        this.topic = topic;
-        this.index = index;
-        this.replicas = replicas;
+    int index() {
+        return all.indexOf[number];
     }
 
     Partition partition() {
-        return topic.partition(index);
+        return topic().partition(index());
     }
 
     /** Whether it could move at once. Others move only if the goal leaves no choice. */
     boolean isFree() {
-        return !partition().moving() && partition().leader() != Partition.NO_LEADER;
+        Partition partition = partition();
+        return !partition.moving() && partition.leader() != Partition.NO_LEADER;
     }
 
     int size() {
-        return replicas.length;
+        return all.sizeOf[number];
     }
 
     Host get(int position) {
-        return replicas[position];
+        return all.hosts.get(all.cells[all.startOf[number] + position]);
     }
 
     List<Host> hosts() {
-        return Arrays.asList(replicas);
+        return IntStream.range(0, size()).mapToObj(this::get).toList();
     }
 
     boolean isOn(Host host) {
-        for (Host replica : replicas) {
-            if (replica.id == host.id) {
-                return true;
+        return positionOf(host) >= 0;
+    }
+
+    private int positionOf(Host host) {
+        for (int i = 0; i < size(); i++) {
+            if (get(i).id == host.id) {
+                return i;
             }
         }
-        return false;
+        return -1;
     }
 
     int countIn(int rack) {
         int count = 0;
-        for (Host replica : replicas) {
-            count += replica.rack == rack ? 1 : 0;
+        for (int i = 0; i < size(); i++) {
+            count += get(i).rack == rack ? 1 : 0;
         }
         return count;
     }
@@ -65,42 +65,36 @@ final class Draft {
     }
 
     void replace(Host from, Host to) {
-        Host[] next = replicas.clone();
-        next[hosts().indexOf(from)] = to;
-        set(next);
+        set(positionOf(from), to);
     }
 
     void add(Host host) {
-        set(ObjectArrays.concat(replicas, host));
+        all.cells[all.startOf[number] + all.sizeOf[number]++] = host.number;
+        host.replicas++;
     }
 
     void remove(Host host) {
-        set(hosts().stream().filter(replica -> replica.id != host.id).toArray(Host[]::new));
+        for (int i = positionOf(host); i < size() - 1; i++) {
+            set(i, get(i + 1));
+        }
+        get(--all.sizeOf[number]).replicas--;
     }
 
     void prefer(Host leader) {
-        Host[] next = replicas.clone();
-        Collections.swap(Arrays.asList(next), 0, hosts().indexOf(leader));
-        set(next);
+        set(positionOf(leader), get(0));
+        set(0, leader);
     }
 
-    private void set(Host[] next) {
-        count(replicas, -1);
-        replicas = next;
-        count(replicas, 1);
-    }
-
-    static void count(Host[] replicas, int step) {
-        replicas[0].leaders += step;
-        for (Host replica : replicas) {
-            replica.replicas += step;
-        }
+    private void set(int position, Host host) {
+        get(position).count(position, -1);
+        all.cells[all.startOf[number] + position] = host.number;
+        host.count(position, 1);
     }
 
     ImmutableIntArray ids() {
-        var ids = ImmutableIntArray.builder(replicas.length);
-        for (Host replica : replicas) {
-            ids.add(replica.id);
+        var ids = ImmutableIntArray.builder(size());
+        for (int i = 0; i < size(); i++) {
+            ids.add(get(i).id);
         }
         return ids.build();
     }

@@ -1,7 +1,7 @@
 package io.quorate.controller.plan;
 
+import com.google.common.math.IntMath;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -40,9 +40,14 @@ final class Leveller {
         }
     }
 
+    private static final double GOLDEN_SECTION = 0.618;
+
     private final Count count;
     private final NavigableSet<Host> open;
-    private final List<List<Draft>> offers = new ArrayList<>();
+    private final Drafts drafts;
+    private final List<Offers> offers = new ArrayList<>();
+    private final List<Offers> firstOffers = new ArrayList<>();
+
     /** For each giver and taker, how many of the giver's offers have been passed over. */
     private final int[][] cursors;
 
@@ -50,24 +55,62 @@ final class Leveller {
     private final Host[] givesTo;
     private int search;
 
-    Leveller(Count count, List<Host> targets) {
+    /** The numbers of drafts that one broker may give up. */
+    private static final class Offers {
+        int[] numbers = new int[0];
+        int size;
+
+        void add(int number) {
+            numbers = Drafts.appended(numbers, size++, number);
+        }
+
+        /** In an order whose every stretch draws evenly on all topics, so that a new broker gets a share of each and the whole of none. */
+        void scatterOnto(Offers order) {
+            int stride = (int) (size * GOLDEN_SECTION) + 1;
+            while (size > 0 && IntMath.gcd(stride, size) != 1) {
+                stride++;
+            }
+            for (long i = 0; i < size; i++) {
+                order.add(numbers[(int) (i * stride % size)]);
+            }
+        }
+    }
+
+    Leveller(Count count, Drafts drafts, List<Host> targets) {
+        this.drafts = drafts;
         this.count = count;
-        open = new TreeSet<>(Comparator.comparingInt(count::of).thenComparingInt(host -> host.id));
+        open = new TreeSet<>((a, b) ->
+                count.of(a) != count.of(b) ? Integer.compare(count.of(a), count.of(b)) : Integer.compare(a.id, b.id));
         open.addAll(targets);
-        targets.forEach(_ -> offers.add(new ArrayList<>()));
+        for (int i = 0; i < targets.size(); i++) {
+            offers.add(new Offers());
+            firstOffers.add(new Offers());
+        }
         cursors = new int[targets.size()][targets.size()];
         reachedIn = new int[targets.size()];
         givesTo = targets.toArray(Host[]::new);
     }
 
-    /** Lets the broker give this up. Earlier offers go first. */
+    /** Lets the broker give this up. */
     void offer(Host holder, Draft draft) {
         if (holder.isTarget) {
-            offers.get(holder.position).add(draft);
+            offers.get(holder.position).add(draft.number());
+        }
+    }
+
+    void offerFirst(Host holder, Draft draft) {
+        if (holder.isTarget) {
+            firstOffers.get(holder.position).add(draft.number());
         }
     }
 
     void level() {
+        for (int i = 0; i < offers.size(); i++) {
+            var order = new Offers();
+            firstOffers.get(i).scatterOnto(order);
+            offers.get(i).scatterOnto(order);
+            offers.set(i, order);
+        }
         while (!open.isEmpty() && count.of(open.last()) - count.of(open.first()) > 1) {
             feed(open.first());
         }
@@ -114,10 +157,10 @@ final class Leveller {
     }
 
     private @Nullable Draft find(Host giver, Host taker) {
-        List<Draft> offered = offers.get(giver.position);
+        Offers offered = offers.get(giver.position);
         int[] passed = cursors[giver.position];
-        for (; passed[taker.position] < offered.size(); passed[taker.position]++) {
-            Draft draft = offered.get(passed[taker.position]);
+        for (; passed[taker.position] < offered.size; passed[taker.position]++) {
+            Draft draft = new Draft(drafts, offered.numbers[passed[taker.position]]);
             if (count.allows(draft, giver, taker)) {
                 return draft;
             }

@@ -2,7 +2,6 @@ package io.quorate.controller.plan;
 
 import static com.google.common.base.Verify.verifyNotNull;
 
-import com.google.common.math.IntMath;
 import com.google.common.primitives.ImmutableIntArray;
 import io.quorate.metadata.Broker;
 import io.quorate.metadata.MetadataImage;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * moves what it does not have to. The same image and goal give the same moves.
  */
 public final class Planner {
-    private static final double GOLDEN_SECTION = 0.618;
+
     private static final int NO_RACK = -1;
 
     private final MetadataImage image;
@@ -41,7 +40,7 @@ public final class Planner {
     private final Map<String, Integer> racks = new HashMap<>();
     private final Set<Integer> targetRacks = new HashSet<>();
     private final Map<String, Integer> factors = new HashMap<>();
-    private final List<Draft> drafts = new ArrayList<>();
+    private final Drafts drafts = new Drafts();
     private final Map<Integer, PlanPreview.Load.Builder> loads = new TreeMap<>();
 
     /**
@@ -53,7 +52,7 @@ public final class Planner {
         this.image = image;
         this.goal = goal;
         for (Broker broker : image.brokers()) {
-            var host = new Host(
+            Host host = newHost(
                     broker.id(),
                     racks.computeIfAbsent(broker.rack(), _ -> racks.size()),
                     targetIds.contains(broker.id()),
@@ -67,11 +66,10 @@ public final class Planner {
         }
         goal.getFactorsList().forEach(asked -> factors.put(asked.getTopicId(), asked.getReplicationFactor()));
         survey();
-        List<Draft> order = scattered(drafts);
-        order.forEach(this::force);
-        levelKeptReplicas(order);
-        levelReplicas(order);
-        levelLeaders(order);
+        drafts.forEach(this::force);
+        levelKeptReplicas();
+        levelReplicas();
+        levelLeaders();
     }
 
     private void survey() {
@@ -82,9 +80,11 @@ public final class Planner {
                 Host[] replicas = shared.computeIfAbsent(
                         topic.partition(index).target(),
                         ids -> ids.stream().mapToObj(this::host).toArray(Host[]::new));
-                Draft.count(replicas, 1);
+                for (int i = 0; i < replicas.length; i++) {
+                    replicas[i].count(i, 1);
+                }
                 if (goal.getRebalance() || (factor > 0 && factor != replicas.length) || isAnyLeaving(replicas)) {
-                    drafts.add(new Draft(topic, index, replicas));
+                    drafts.add(topic, index, replicas, factor);
                 }
             }
         }
@@ -109,11 +109,16 @@ public final class Planner {
     private Host host(int id) {
         return hosts.computeIfAbsent(
                 id,
-                _ -> new Host(
+                _ -> newHost(
                         id,
                         NO_RACK,
                         false,
                         goal.getRebalance() || goal.getDrainList().contains(id)));
+    }
+
+    private Host newHost(int id, int rack, boolean isTarget, boolean isLeaving) {
+        drafts.hosts.add(new Host(drafts.hosts.size(), id, rack, isTarget, isLeaving));
+        return drafts.hosts.getLast();
     }
 
     private static boolean isAnyLeaving(Host[] replicas) {
@@ -125,22 +130,8 @@ public final class Planner {
         return false;
     }
 
-    /** In an order whose every stretch draws evenly on all topics, so that a new broker gets a share of each and the whole of none. */
-    private static List<Draft> scattered(List<Draft> drafts) {
-        int size = drafts.size();
-        int stride = (int) (size * GOLDEN_SECTION) + 1;
-        while (size > 0 && IntMath.gcd(stride, size) != 1) {
-            stride++;
-        }
-        List<Draft> order = new ArrayList<>(size);
-        for (long i = 0; i < size; i++) {
-            order.add(drafts.get((int) (i * stride % size)));
-        }
-        return order;
-    }
-
     private void force(Draft draft) {
-        int factor = factorFor(draft.topic);
+        int factor = factorFor(draft.topic());
         while (factor > 0 && draft.size() > factor) {
             draft.remove(mostDispensable(draft));
         }
@@ -202,33 +193,42 @@ public final class Planner {
         }
     }
 
-    private void levelKeptReplicas(List<Draft> order) {
-        var leveller = new Leveller(Leveller.Count.KEPT_REPLICAS, targets);
-        order.stream()
-                .filter(draft -> draft.size() < draft.partition().replicationFactor())
-                .forEach(draft -> draft.hosts().forEach(host -> leveller.offer(host, draft)));
+    private void levelKeptReplicas() {
+        if (factors.isEmpty()) {
+            return;
+        }
+        var leveller = new Leveller(Leveller.Count.KEPT_REPLICAS, drafts, targets);
+        for (Draft draft : drafts) {
+            if (draft.size() < draft.partition().replicationFactor()) {
+                draft.hosts().forEach(host -> leveller.offer(host, draft));
+            }
+        }
         leveller.level();
     }
 
-    /** A replica that is to be made anyway costs nothing to send elsewhere, so those are offered first. */
-    private void levelReplicas(List<Draft> order) {
-        var leveller = new Leveller(Leveller.Count.REPLICAS, targets);
-        for (boolean existing : goal.getRebalance() ? List.of(false, true) : List.of(false)) {
-            for (Draft draft : order) {
-                for (int i = 0; i < draft.size(); i++) {
-                    if (draft.partition().replicas().contains(draft.get(i).id) == existing
-                            && (!existing || draft.isFree())) {
-                        leveller.offer(draft.get(i), draft);
-                    }
+    private void levelReplicas() {
+        var leveller = new Leveller(Leveller.Count.REPLICAS, drafts, targets);
+        for (Draft draft : drafts) {
+            for (int i = 0; i < draft.size(); i++) {
+                Host host = draft.get(i);
+                if (!draft.partition().replicas().contains(host.id)) {
+                    // It is to be made anyway, and so costs nothing to send elsewhere.
+                    leveller.offerFirst(host, draft);
+                } else if (goal.getRebalance() && draft.isFree()) {
+                    leveller.offer(host, draft);
                 }
             }
         }
         leveller.level();
     }
 
-    private void levelLeaders(List<Draft> order) {
-        var leveller = new Leveller(Leveller.Count.LEADERS, targets);
-        order.stream().filter(Draft::isFree).forEach(draft -> leveller.offer(draft.get(0), draft));
+    private void levelLeaders() {
+        var leveller = new Leveller(Leveller.Count.LEADERS, drafts, targets);
+        for (Draft draft : drafts) {
+            if (draft.isFree()) {
+                leveller.offer(draft.get(0), draft);
+            }
+        }
         leveller.level();
     }
 
@@ -245,7 +245,10 @@ public final class Planner {
                     && partition.isr().contains(to.get(0));
             if (leadsAmiss || !to.equals(partition.target())) {
                 moves.add(new PlannedMove(
-                        draft.topic.id(), draft.index, partition.target(), shared.computeIfAbsent(to, same -> same)));
+                        draft.topic().id(),
+                        draft.index(),
+                        partition.target(),
+                        shared.computeIfAbsent(to, same -> same)));
             }
         }
         return moves;
