@@ -61,4 +61,9 @@ public final class QuorateException extends RuntimeException {
             throw new IllegalStateException(e.getCause());
         }
     }
+
+    /** As the API has it. */
+    public Failure failure() {
+        return Failure.newBuilder().setReason(reason()).setMessage(getMessage()).build();
+    }
 }

@@ -101,7 +101,7 @@ public record Partition(
         return removing().isEmpty()
                 ? replicas
                 : ImmutableIntArray.copyOf(
-                        replicas.stream().filter(id -> !removing().contains(id)));
+                        replicas.stream().filter(id -> !removing().contains(id)).toArray());
     }
 
     /** How many replicas it has, or will have when its reassignment completes. */

@@ -43,7 +43,7 @@ public final class Words {
         if (goal.getFactorsCount() > 0) {
             parts.add("change the replication factor of " + count(goal.getFactorsCount(), "topic"));
         }
-        return String.join(" and ", parts);
+        return parts.isEmpty() ? "change some topics" : String.join(" and ", parts);
     }
 
     public static String of(Change change) {

@@ -18,6 +18,7 @@ import io.quorate.metadata.Words;
 import io.quorate.proto.api.ClusterMetadata;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.PlanGoal;
+import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.TopicResult;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.cli.AppliedChanges;
@@ -61,6 +62,13 @@ public final class ApplyCommand implements Runnable {
         try (QuorateClient client = options.connect()) {
             ClusterMetadata cluster = client.blocking().describeCluster(List.of(), Freshness.LINEARIZABLE);
             var difference = new TopicDifference(wanted, cluster.getTopicsList(), prune);
+            if (difference.involvesMoves()) {
+                PlanStatus running = client.blocking().describePlan(Freshness.LINEARIZABLE);
+                if (running.getState() == PlanStatus.State.RUNNING
+                        && difference.leaveTo(running.getPlan().getGoal())) {
+                    plan.adopt(running.getId());
+                }
+            }
             make(client.dryRun(), difference, Tense.PLANNED);
             if (failure != null) {
                 throw failure;
@@ -69,6 +77,8 @@ public final class ApplyCommand implements Runnable {
                 if (!difference.steps(Action.REPLICATE).isEmpty()
                         || !difference.steps(Action.DELETE).isEmpty()) {
                     plan.confirmation.ask(() -> table().print(options.err()), "Apply this?");
+                } else if (difference.unsetsConfigs()) {
+                    plan.confirmation.askOnATerminal(() -> table().print(options.err()), "Apply this?");
                 }
                 results.clearResults();
                 make(client, difference, Tense.DONE);
@@ -76,8 +86,8 @@ public final class ApplyCommand implements Runnable {
             results.setOffset(Math.max(results.getOffset(), cluster.getOffset()));
             report();
             if (!dryRun) {
-                plan.await(client.blocking(), options);
-                WaitableWrite.awaitBrokersIf(waitForBrokers, client.blocking(), results.getOffset());
+                WaitableWrite.awaitBrokersIf(
+                        waitForBrokers, client.blocking(), plan.await(client.blocking(), options, results.getOffset()));
             }
         }
     }
@@ -111,9 +121,7 @@ public final class ApplyCommand implements Runnable {
                                     plan.start(client.blocking(), goal, tense).offset()))
                     .build();
         } catch (QuorateException e) {
-            return TopicResult.newBuilder()
-                    .setFailure(Failure.newBuilder().setReason(e.reason()).setMessage(e.getMessage()))
-                    .build();
+            return TopicResult.newBuilder().setFailure(e.failure()).build();
         }
     }
 

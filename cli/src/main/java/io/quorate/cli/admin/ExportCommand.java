@@ -26,6 +26,12 @@ public final class ExportCommand extends ReadCommand<TopicFile> {
                 .filter(topic -> !names.isEmpty() || !TopicFiles.isInternal(topic.getName()))
                 .map(TopicFiles::specOf)
                 .forEach(file::addTopics);
+        file.getTopicsList().stream()
+                .filter(topic -> !topic.hasReplicationFactor())
+                .forEach(topic -> options.err()
+                        .println("The partitions of topic " + topic.getName()
+                                + " differ in their replication factor, so it is left out."));
+        options.err().flush();
         return file.build();
     }
 

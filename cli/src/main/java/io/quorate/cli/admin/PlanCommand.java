@@ -24,6 +24,6 @@ abstract class PlanCommand extends WriteCommand {
 
     @Override
     final void afterwards(BlockingClient client, long offset) {
-        plan.await(client, options);
+        plan.await(client, options, offset);
     }
 }

@@ -1,6 +1,7 @@
 package io.quorate.cli.admin;
 
 import io.quorate.cli.options.ClientOptions;
+import io.quorate.cli.options.Confirmation;
 import io.quorate.client.BlockingClient;
 import io.quorate.client.Freshness;
 import io.quorate.proto.api.PlanStatus;
@@ -44,7 +45,16 @@ public final class PlanCommands {
     @Command(
             name = "cancel",
             description = "Undo the moves in flight, and begin no more. Finished moves and cordons stay.")
+    @SuppressWarnings("NullAway.Init") // picocli sets the fields.
     static final class Cancel extends WriteCommand {
+        @Mixin
+        private Confirmation confirmation;
+
+        @Override
+        void confirm(Runnable showPlan) {
+            confirmation.ask(showPlan, "Replicas that are half copied will be dropped. Cancel?");
+        }
+
         @Override
         Attempt prepare() {
             return (client, tense) ->

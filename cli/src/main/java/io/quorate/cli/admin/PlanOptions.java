@@ -1,5 +1,6 @@
 package io.quorate.cli.admin;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.quorate.cli.options.ByteSize;
 import io.quorate.cli.options.ClientOptions;
 import io.quorate.cli.options.Confirmation;
@@ -41,7 +42,7 @@ final class PlanOptions {
         confirmation.ask(showPlan, "Move them?");
     }
 
-    StartPlan planFor(PlanGoal goal) {
+    private StartPlan planFor(PlanGoal goal) {
         return StartPlan.newBuilder()
                 .setGoal(goal)
                 .setMovesPerBroker(movesPerBroker)
@@ -66,13 +67,21 @@ final class PlanOptions {
                 null);
     }
 
-    /** Waits for the plan that was started, if one was. */
-    void await(BlockingClient client, ClientOptions options) {
+    /** Takes a plan that is running for one that this command has started. */
+    void adopt(long id) {
+        startedId = id;
+    }
+
+    /** Waits for the plan that was started, if one was. Returns the offset at which it was done, or else the one given. */
+    @CanIgnoreReturnValue
+    long await(BlockingClient client, ClientOptions options, long offset) {
         if (startedId >= 0 && !detach) {
             PlanStatus last = new PlanFollower(client, options).follow(startedId);
             PlanFollower.requireDone(last);
             Views.conclude("Done", last.getOffset(), options.err());
             options.err().flush();
+            return Math.max(offset, last.getOffset());
         }
+        return offset;
     }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class ReadCommand<T extends Message> implements Runnable {
     @Mixin
-    private ClientOptions options;
+    ClientOptions options;
 
     @Mixin
     private FreshnessOptions freshness;

@@ -6,12 +6,15 @@ import io.quorate.cli.console.CommandFailure;
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.cli.options.ReplicaAssignment;
 import io.quorate.client.BlockingClient;
+import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.client.QuorateException;
 import io.quorate.metadata.Words;
 import io.quorate.proto.api.AddPartitions;
 import io.quorate.proto.api.PlanGoal;
 import io.quorate.proto.api.TopicFactor;
+import io.quorate.proto.api.TopicInfo;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,6 +75,13 @@ final class TopicAlter extends WaitableWrite {
     }
 
     private Outcome growAndMove(QuorateClient client, PlanGoal goal, Tense tense) {
+        TopicInfo topic = client.blocking()
+                .describeTopics(List.of(name), Freshness.LINEARIZABLE)
+                .getTopics(0);
+        if (topic.getPartitionsCount() == verifyNotNull(partitions)) {
+            // So that the command can be repeated after it was interrupted.
+            return plan.start(client.blocking(), goal, tense);
+        }
         Outcome planned = plan.start(client.dryRun().blocking(), goal, Tense.PLANNED);
         Outcome grown = grow(client, tense);
         try {
@@ -92,7 +102,6 @@ final class TopicAlter extends WaitableWrite {
 
     @Override
     void afterwards(BlockingClient client, long offset) {
-        plan.await(client, options);
-        super.afterwards(client, offset);
+        super.afterwards(client, plan.await(client, options, offset));
     }
 }

@@ -23,14 +23,18 @@ import io.quorate.proto.api.TopicInfo;
 import io.quorate.proto.api.WriteResult;
 import io.quorate.proto.cli.TopicSpec;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The writes that would make the cluster's topics those of a file. */
 final class TopicDifference {
@@ -59,6 +63,10 @@ final class TopicDifference {
     private final ListMultimap<Action, Step> steps =
             MultimapBuilder.enumKeys(Action.class).arrayListValues().build();
     private final PlanGoal.Builder goal = PlanGoal.newBuilder();
+    /** The wanted factors of the topics that have partitions on the move. */
+    private final Set<TopicFactor> moving = new HashSet<>();
+
+    private boolean unsetsConfigs;
 
     TopicDifference(List<WantedTopic> file, List<TopicInfo> cluster, boolean prune) {
         Map<String, TopicInfo> others = new TreeMap<>(Maps.uniqueIndex(cluster, TopicInfo::getName));
@@ -82,6 +90,29 @@ final class TopicDifference {
     /** What the {@link Action#REPLICATE} steps come to. They share one plan, so their own writes only check them. */
     PlanGoal goal() {
         return goal.build();
+    }
+
+    boolean unsetsConfigs() {
+        return unsetsConfigs;
+    }
+
+    boolean involvesMoves() {
+        return goal.getFactorsCount() > 0 || !moving.isEmpty();
+    }
+
+    /** Drops the steps that a running plan is making, as after an earlier apply. True if it has any of the file's work. */
+    boolean leaveTo(PlanGoal running) {
+        Set<TopicFactor> underWay = running.getFactorsList().stream()
+                .map(factor -> factor.toBuilder().clearTopicId().build())
+                .collect(Collectors.toSet());
+        if (goal.getFactorsCount() == 0) {
+            return !Collections.disjoint(underWay, moving);
+        }
+        if (!underWay.containsAll(goal.getFactorsList())) {
+            return false;
+        }
+        steps.get(Action.REPLICATE).clear();
+        return true;
     }
 
     private void add(
@@ -143,12 +174,17 @@ final class TopicDifference {
                     "",
                     client -> client.protectTopic(name, spec.getProtected()));
         }
+        var factor = TopicFactor.newBuilder()
+                .setTopic(name)
+                .setReplicationFactor(spec.getReplicationFactor())
+                .build();
+        if (info.getPartitionsList().stream()
+                .anyMatch(partition -> partition.getAddingCount() + partition.getRemovingCount() > 0)) {
+            moving.add(factor);
+        }
         if (spec.hasReplicationFactor()
                 && (!present.hasReplicationFactor() || spec.getReplicationFactor() != present.getReplicationFactor())) {
-            var factor = TopicFactor.newBuilder()
-                    .setTopic(name)
-                    .setReplicationFactor(spec.getReplicationFactor())
-                    .build();
+
             goal.addFactors(factor);
             var alone = StartPlan.newBuilder()
                     .setGoal(PlanGoal.newBuilder().addFactors(factor))
@@ -174,6 +210,7 @@ final class TopicDifference {
             if (!Objects.equals(before.get(key), after.get(key))) {
                 ConfigEdit.Builder edit = edits.addEditsBuilder().setKey(key);
                 Optional.ofNullable(after.get(key)).ifPresent(edit::setValue);
+                unsetsConfigs |= !edit.hasValue();
                 details.add(
                         key + ": " + before.getOrDefault(key, "(unset)") + " -> " + after.getOrDefault(key, "(unset)"));
             }

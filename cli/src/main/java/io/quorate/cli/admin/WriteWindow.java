@@ -2,7 +2,6 @@ package io.quorate.cli.admin;
 
 import io.quorate.cli.console.ExitStatus;
 import io.quorate.client.QuorateException;
-import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reason;
 import io.quorate.proto.api.TopicResult;
 import io.quorate.proto.api.WriteResult;
@@ -54,7 +53,7 @@ final class WriteWindow {
             if (!(e.getCause() instanceof QuorateException failure)) {
                 throw e;
             }
-            result.setFailure(Failure.newBuilder().setReason(failure.reason()).setMessage(failure.getMessage()));
+            result.setFailure(failure.failure());
             quorumIsLost |= ExitStatus.of(failure) == ExitStatus.UNKNOWN;
         }
         results.add(result.build());

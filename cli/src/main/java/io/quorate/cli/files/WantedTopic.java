@@ -13,7 +13,7 @@ import java.util.Map;
  * @param places what an error about one of its keys or configs begins with. The empty key stands for the whole topic
  */
 public record WantedTopic(TopicSpec spec, Map<String, String> places) {
-    public String placeOf(String key) {
+    private String placeOf(String key) {
         return verifyNotNull(places.getOrDefault(key, places.get("")));
     }
 

@@ -10,6 +10,14 @@ public final class Confirmation {
     @Option(names = "--yes", description = "Do not ask. Needed without a terminal.")
     private boolean yes;
 
+    /** For what a script may do unasked. */
+    @SuppressWarnings("SystemConsoleNull") // As below.
+    public void askOnATerminal(Runnable showPlan, String question) {
+        if (System.console() != null) {
+            ask(showPlan, question);
+        }
+    }
+
     /** Shows the plan and asks the question, and throws unless the answer is yes. */
     @SuppressWarnings("SystemConsoleNull") // The launcher chooses the console that is null without a terminal.
     public void ask(Runnable showPlan, String question) {

@@ -52,7 +52,10 @@ public abstract class NodeCommand implements Runnable {
     @Option(names = "--insecure", description = "Allow listening beyond loopback without TLS, open to anyone.")
     boolean insecure;
 
-    @Option(names = "--http", paramLabel = "HOST:PORT", description = "Serve /metrics, /livez and /readyz here.")
+    @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "Serve /metrics, /livez, /readyz and a controller's dashboard here.")
     private @Nullable Address http;
 
     @Option(names = "--public-metrics", description = "With TLS, serve /metrics to callers with no certificate.")

@@ -22,7 +22,8 @@ final class Command implements AutoCloseable {
 
     /** The optimizing compiler would cost a server that lives for seconds more than it gains. */
     private static final String SHORT_LIVED_JVM =
-            "-Xmx384m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0";
+            "-Xmx384m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+                    + " -XX:-VerifySharedSpaces -XX:-UsePerfData";
 
     private static final Duration LIMIT = Duration.ofMinutes(2);
 

@@ -39,7 +39,9 @@ class DayTwoIT extends SharedClusterTest {
                         .contains("Nothing to change"));
 
         String changed = "topics:\n  - name: filed\n    partitions: 3\n    replicationFactor: 2\n    protected: true\n";
-        cluster.ask("apply --yes --file", Files.writeString(file, changed)).succeeds();
+        cluster.ask("apply --yes --detach --moves-per-broker 1 --file", Files.writeString(file, changed))
+                .succeeds();
+        cluster.ask("apply --file", file).succeeds();
         assertThat(cluster.ask("export filed").succeeds().stdout()).isEqualTo(changed);
         Files.writeString(file, "topics: []");
         changesNothing(() -> cluster.ask("apply --prune --yes --file", file).fails(1, "'filed' is protected"));

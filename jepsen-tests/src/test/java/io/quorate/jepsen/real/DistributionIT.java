@@ -38,7 +38,7 @@ class DistributionIT {
 
     @Test
     void devRunsThroughASymbolicLink() {
-        int port = Ports.range(110);
+        int port = Ports.range(203);
         try (var dev = run(link, "dev", "--controllers=1", "--brokers=1", "--port=" + port)) {
             eventually(() -> assertThat(dev.stdout()).as(dev.stderr()).contains("ready"));
             assertThat(dev.children())

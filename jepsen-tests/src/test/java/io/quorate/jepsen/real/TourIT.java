@@ -23,7 +23,7 @@ class TourIT {
     @TempDir
     Path directory;
 
-    private final int port = Ports.range(110);
+    private final int port = Ports.range(203);
 
     @Test
     void devRunsAClusterThatOutlivesANodeAndStopsWhole() {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Feed {
     private static final int MAX_ENTRIES = 200;
     private static final int MAX_REPLAYED_RECORDS = 12_000;
+    private static final int MAX_LISTED_RECORDS = 3_000;
     private static final int MAX_CHANGES_PER_BATCH = 3;
     private static final int MAX_TEXT_CHARS = 300;
 
@@ -35,6 +36,7 @@ final class Feed {
     private final Executor worker;
     private final Queue<Entry> entries = EvictingQueue.create(MAX_ENTRIES);
     private MetadataImage image = MetadataImage.EMPTY;
+    private long unlisted;
 
     Feed(LocalFront front, Executor worker) {
         this.front = front;
@@ -76,15 +78,16 @@ final class Feed {
 
     /** Also when nothing is skipped, as the node's own image shares its memory with the next. */
     private void skipTo(MetadataImage current) {
-        if (image.offset() >= 0 && current.offset() > image.offset()) {
-            add(
-                    current,
-                    "",
-                    "MANY_CHANGES",
-                    Words.count(current.offset() - image.offset(), "record") + ", too many to list",
-                    null);
-        }
+        unlisted += image.offset() < 0 ? 0 : current.offset() - image.offset();
+        noteUnlisted(current);
         image = current;
+    }
+
+    private void noteUnlisted(MetadataImage at) {
+        if (unlisted > 0) {
+            add(at, "", "MANY_CHANGES", Words.count(unlisted, "record") + ", too many to list", null);
+        }
+        unlisted = 0;
     }
 
     private void replay(CommittedBatch committed, long throughOffset) {
@@ -94,9 +97,11 @@ final class Feed {
         MetadataImage before = image;
         Batch batch = Messages.parse(Batch.parser(), committed.getBatch());
         image = before.apply(batch, committed.getTerm());
-        if (throughOffset - image.offset() > MAX_REPLAYED_RECORDS / 4) {
+        if (throughOffset - image.offset() > MAX_LISTED_RECORDS) {
+            unlisted += batch.getRecordsCount();
             return;
         }
+        noteUnlisted(before);
         List<Change> changes = Changes.of(before, batch, image);
         changes.stream()
                 .limit(MAX_CHANGES_PER_BATCH)

@@ -21,7 +21,7 @@ import java.util.function.Function;
 
 /** A plain call that stands for one request. */
 final class SingleCall<Q extends MessageLite, R> extends PlainCall<Q, R> {
-    private static final int MAX_GATHERED_BYTES = 256 << 10;
+    private static final int MAX_GATHERED_BYTES = 1 << 20;
 
     private final boolean inParts;
     private final BiFunction<Request.Builder, Q, Request.Builder> wrap;
