@@ -70,7 +70,7 @@ public final class QuorateBroker implements AutoCloseable {
     /**
      * Starts to serve, and registers in the background once the quorum can be reached.
      *
-     * @throws ConfigurationException if a broker cannot work with these settings
+     * @throws io.quorate.transport.ConfigurationException if a broker cannot work with these settings
      */
     public static QuorateBroker start(BrokerSettings settings) {
         InetSocketAddress socket =

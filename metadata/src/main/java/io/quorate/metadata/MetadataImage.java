@@ -55,7 +55,7 @@ public final class MetadataImage {
     /**
      * The image after the log's next batch, at a cost that follows the batch's size.
      *
-     * @throws VerifyException if the batch does not follow this image, or holds a record that does not fit it
+     * @throws com.google.common.base.VerifyException if the batch does not follow this image, or holds a record that does not fit it
      */
     public MetadataImage apply(Batch batch, long term) {
         verify(

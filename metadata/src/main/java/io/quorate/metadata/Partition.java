@@ -100,8 +100,9 @@ public record Partition(
     public ImmutableIntArray target() {
         return removing().isEmpty()
                 ? replicas
-                : ImmutableIntArray.copyOf(
-                        replicas.stream().filter(id -> !removing().contains(id)).toArray());
+                : ImmutableIntArray.copyOf(replicas.asList().stream()
+                        .filter(id -> !removing().contains(id))
+                        .toList());
     }
 
     /** How many replicas it has, or will have when its reassignment completes. */

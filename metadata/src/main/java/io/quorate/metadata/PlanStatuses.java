@@ -39,7 +39,7 @@ public final class PlanStatuses {
                     .filter(id -> !partition.isr().contains(id))
                     .forEach(awaited::add);
             copying |= partition.leader() != Partition.NO_LEADER
-                    && partition.adding().stream()
+                    && partition.adding().asList().stream()
                             .anyMatch(id -> !partition.isr().contains(id) && image.isActive(id));
             if (status.getMovesCount() < MAX_LISTED_MOVES) {
                 status.addMovesBuilder()

@@ -3,7 +3,6 @@ package io.quorate.metadata;
 import static com.google.common.base.Verify.verify;
 
 import com.google.common.base.VerifyException;
-import com.google.common.collect.Streams;
 import io.quorate.proto.api.ConfigResource;
 import io.quorate.proto.api.PlanStatus;
 import io.quorate.proto.api.QuotaEntityPart;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,8 @@ public final class StandingRecords {
 
     /** The plan's moves in flight. */
     public List<MoveRecord> moves() {
-        return Streams.stream(records.from(new Key(RecordCase.MOVE, "", "")))
+        return StreamSupport.stream(
+                        records.from(new Key(RecordCase.MOVE, "", "")).spliterator(), false)
                 .map(Map.Entry::getValue)
                 .takeWhile(MetadataRecord::hasMove)
                 .map(MetadataRecord::getMove)

@@ -29,7 +29,7 @@ public final class Permissions {
     /**
      * Checks a call against the image that it is to be decided on or read from.
      *
-     * @throws Refusal if the caller may not make it
+     * @throws io.quorate.metadata.Refusal if the caller may not make it
      */
     public static void require(Principal caller, Request request, MetadataImage image) {
         var rights = new Rights(caller, image.acls());
@@ -107,7 +107,7 @@ public final class Permissions {
     /**
      * Checks a read or a watch of these topics or, if none is named, of all that the caller may describe.
      *
-     * @throws Refusal if the caller may not make it
+     * @throws io.quorate.metadata.Refusal if the caller may not make it
      */
     public static void requireDescribe(Principal caller, List<String> topics, MetadataImage image) {
         toDescribe(topics).accept(new Rights(caller, image.acls()));
