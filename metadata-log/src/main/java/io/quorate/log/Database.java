@@ -109,6 +109,15 @@ final class Database implements Closeable {
         return handle;
     }
 
+    /** Also the blocks that no read needs, such as trimmed entries: a compaction would stop the node on them. */
+    void verifyTables() {
+        try {
+            rocks.verifyChecksum();
+        } catch (RocksDBException e) {
+            throw Faults.of(directory, e);
+        }
+    }
+
     Contents readContents() {
         return new Contents(read(HEAD, Head.parser()), read(OUTLINE, Outline.parser()));
     }

@@ -44,6 +44,7 @@ final class Recovery {
     }
 
     private void checkLog() {
+        database.verifyTables();
         database.scanFrom(found.startIndex() + 1, this::checkRun);
         if (scannedThrough != found.lastIndex()) {
             throw database.damaged("the log ends at entry " + scannedThrough + ", not at " + found.lastIndex());

@@ -92,6 +92,18 @@ class DamagedLogTest {
     }
 
     @Test
+    void aBadBlockAmongTrimmedEntriesIsFoundAtTheStartAndNotByALaterCompaction() throws IOException {
+        fill(directory, append(1, 3000, 1), new StoreChange.SaveCommit(3000));
+        try (var store = RocksStore.open(directory, NODE)) {
+            Fixtures.takeSnapshot(store, 2500);
+            write(store, new StoreChange.TrimTo(Fixtures.snapshot(2500)));
+        }
+        Path table = largest(directory, ".sst");
+        flipBit(table, Files.size(table) / 4);
+        assertDamaged(directory, "checksum", ".sst");
+    }
+
+    @Test
     void k2_aBadBlockIsNotTakenForTheEndOfTheLog() throws IOException {
         fill(directory, append(1, 3000, 1));
         try (var store = RocksStore.open(directory, NODE)) {
