@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.MoreCollectors;
+import io.quorate.client.Freshness;
 import io.quorate.client.QuorateClient;
 import io.quorate.metadata.ConfigResources;
 import io.quorate.proto.api.AlterConfigs;
 import io.quorate.proto.api.ConfigEdit;
+import io.quorate.proto.api.ListHistory;
 import io.quorate.proto.api.Watch;
 import io.quorate.raft.store.StoreException;
 import io.quorate.server.QuorateServer;
@@ -78,6 +80,13 @@ class BadBlockTest {
     @Test
     void k2_aControllerThatFeedsAStreamAcrossItStopsAndNamesTheFile() {
         var _ = client.watch(Watch.newBuilder().setAfterOffset(firstOffset).build());
+        assertStopsAndNamesTheFile();
+    }
+
+    @Test
+    void k2_aControllerThatReadsAHistoryAcrossItStopsAndNamesTheFile() {
+        var _ = client.listHistory(
+                ListHistory.newBuilder().setSubject(ConfigResources.CLUSTER).build(), Freshness.LINEARIZABLE);
         assertStopsAndNamesTheFile();
     }
 

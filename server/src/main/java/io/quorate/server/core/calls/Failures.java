@@ -3,6 +3,7 @@ package io.quorate.server.core.calls;
 import io.quorate.metadata.Refusal;
 import io.quorate.proto.api.Failure;
 import io.quorate.proto.api.Reason;
+import io.quorate.raft.store.StoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,6 +15,10 @@ final class Failures {
 
     /** A bug there has changed nothing. Were it to halt the node, the caller's retries would halt all the others too. */
     static Failure of(RuntimeException thrown) {
+        if (thrown instanceof StoreException) {
+            // That is this node's disk, and only a restart repairs it.
+            throw thrown;
+        }
         if (thrown instanceof Refusal refusal) {
             return refusal.failure();
         }
